@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(shapewright LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(SHAPEWRIGHT_SANITIZE "Build natively with ASan and UBSan" OFF)
+option(SHAPEWRIGHT_QUICK_LINK "Link the wasm modules without optimising them, and keep function names" OFF)
+
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "")
+endif()
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(EMSCRIPTEN)
+  add_compile_options(-fwasm-exceptions -msimd128 -Wno-version-check)
+  add_link_options(-fwasm-exceptions -msimd128 -Wno-version-check)
+elseif(SHAPEWRIGHT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+add_subdirectory(cpp)
+if(EMSCRIPTEN)
+  add_subdirectory(bindings)
+elseif(PROJECT_IS_TOP_LEVEL)
+  enable_testing()
+  add_subdirectory(tests/cpp)
+endif()

@@ -1,0 +1,1 @@
+export { type ErrorCode, ShapewrightError } from "./error.js";

@@ -1,0 +1,23 @@
+// Checks formatting and runs the linters on all code. With --fix it only rewrites what can be fixed by machine.
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { installDependencies, npmProgram, root, run } from "./shell.js";
+import { configure, nativeEnvironment } from "./toolchain.js";
+
+const fix = process.argv.includes("--fix");
+const env = nativeEnvironment();
+const cppFiles = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "*.cpp", "*.hpp"], { cwd: root })
+  .toString()
+  .split("\n")
+  .filter((file) => file && existsSync(join(root, file)));
+
+installDependencies();
+run("clang-format", [...(fix ? ["-i"] : ["--dry-run", "--Werror"]), ...cppFiles], { env });
+run(npmProgram("biome"), ["check", "--error-on-warnings", ...(fix ? ["--write"] : [])]);
+
+if (!fix) {
+  run(npmProgram("tsc"), ["--noEmit"]);
+  configure("native");
+  run("run-clang-tidy", ["-quiet", "-p", "build/native"], { env });
+}

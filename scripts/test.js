@@ -1,0 +1,33 @@
+// Runs every suite, or those named: `npm test -- cpp js`. `cpp:dim` runs one layer, `js:onnx` one folder.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { installDependencies, root, run, stop } from "./shell.js";
+import { buildPreset } from "./toolchain.js";
+
+const shown = { stdio: ["ignore", "inherit", "inherit"] };
+let isBuilt = false;
+
+function testWithNode(...folders) {
+  if (!isBuilt) run(process.execPath, ["scripts/build.js"]);
+  isBuilt = true;
+  installDependencies("tests");
+  const folder = join("tests", ...folders);
+  const files = readdirSync(join(root, folder), { recursive: true }).filter((name) => name.endsWith(".test.js"));
+  run(process.execPath, ["--test", "--test-reporter=spec", ...files.map((name) => join(folder, name))], shown);
+}
+
+const SUITES = {
+  cpp(layer) {
+    const env = buildPreset("native", { targets: layer ? [`${layer}_tests`] : [] });
+    run("ctest", ["--preset", "native", ...(layer ? ["-R", `^${layer}$`] : [])], { env, ...shown });
+  },
+  js: (folder = "") => testWithNode("js", folder),
+};
+
+const wanted = process.argv.slice(2);
+for (const argument of wanted.length > 0 ? wanted : Object.keys(SUITES)) {
+  const [name, part] = argument.split(":");
+  if (!Object.hasOwn(SUITES, name))
+    stop(`There is no suite "${name}". The suites are ${Object.keys(SUITES).join(", ")}.`);
+  SUITES[name](part);
+}

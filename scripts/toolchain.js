@@ -1,0 +1,68 @@
+// Finds the compilers, or installs pinned ones from conda-forge into a per-user cache.
+import { spawnSync } from "node:child_process";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism, homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { findProgram, run, stop } from "./shell.js";
+
+const OLDEST_EMSCRIPTEN = "4.0.9";
+const PREFIXES = {
+  main: ["emscripten=4.0.9", "cmake", "ninja", "catch2=3", "clangxx=21", "compiler-rt=21", "clang-tools=21"],
+  // conda-forge ties this Emscripten to Binaryen 117, which fails every optimised link.
+  binaryen: ["binaryen=121"],
+};
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "shapewright", "toolchain-1");
+const installer = ["micromamba", "mamba", "conda"].find(findProgram);
+const isInstalled = (name) => existsSync(join(cache, name, ".complete"));
+
+function hasSuitableEmscripten() {
+  if (!["emcc", "emcmake", "cmake", "ninja"].every(findProgram)) return false;
+  const version = spawnSync("emcc", ["-dumpversion"], { encoding: "utf8" }).stdout.trim();
+  return version.localeCompare(OLDEST_EMSCRIPTEN, "en", { numeric: true }) >= 0;
+}
+
+function pinnedEnvironment() {
+  for (const [name, packages] of Object.entries(PREFIXES)) {
+    if (isInstalled(name)) continue;
+    if (!installer) {
+      stop(
+        `Building needs Emscripten ${OLDEST_EMSCRIPTEN} or newer, CMake and Ninja on PATH.\n` +
+          "Or install micromamba, mamba or conda, and the build will fetch them itself.",
+      );
+    }
+    const prefix = join(cache, name);
+    console.error(`Installing ${packages.join(", ")} into ${prefix}. This happens once.`);
+    rmSync(prefix, { recursive: true, force: true });
+    run(installer, ["create", "--yes", "--prefix", prefix, "--override-channels", "-c", "conda-forge", ...packages]);
+    writeFileSync(join(prefix, ".complete"), "");
+  }
+  return {
+    ...process.env,
+    PATH: [join(cache, "main", "bin"), process.env.PATH].join(delimiter),
+    CONDA_PREFIX: join(cache, "main"),
+    CMAKE_PREFIX_PATH: join(cache, "main"),
+    EM_BINARYEN_ROOT: join(cache, "binaryen"),
+  };
+}
+
+/** The environment in which `emcmake` and `cmake` build the wasm modules. */
+export const wasmEnvironment = () => (hasSuitableEmscripten() ? process.env : pinnedEnvironment());
+
+/** The environment for Clang, its tools and Catch2. With no conda to install them, they must be on PATH. */
+export const nativeEnvironment = () => (installer || isInstalled("main") ? pinnedEnvironment() : process.env);
+
+/** Configures a CMake preset, and returns the environment to build it in. */
+export function configure(preset, definitions = []) {
+  const env = preset === "wasm" ? wasmEnvironment() : nativeEnvironment();
+  const [program, ...args] = [...(preset === "wasm" ? ["emcmake"] : []), "cmake", "--preset", preset, ...definitions];
+  run(program, [...args, "--log-level=WARNING"], { env, stdio: ["ignore", "ignore", 2] });
+  return env;
+}
+
+/** Configures and builds a CMake preset, or only some of its targets. */
+export function buildPreset(preset, { targets = [], definitions = [] } = {}) {
+  const env = configure(preset, definitions);
+  const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
+  run("cmake", ["--build", "--preset", preset, "-j", jobs, ...targets.flatMap((name) => ["--target", name])], { env });
+  return env;
+}
