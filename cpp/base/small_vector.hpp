@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cassert>
 #include <cstddef>
 #include <cstring>
 #include <initializer_list>
@@ -10,8 +9,11 @@
 
 namespace shapewright {
 
+[[noreturn]] void failListTooShort(std::size_t size);
+
 /// A vector of trivially copyable items that allocates only past `Inline` of them. Shapes and axis lists are made
 /// several times per node, and an allocation each would cost more than the inference.
+/// Indexing is checked, because the lengths of these lists come from model files.
 template <class T, std::size_t Inline>
   requires std::is_trivially_copyable_v<T>
 class SmallVector {
@@ -49,15 +51,15 @@ class SmallVector {
   T* end() { return data_ + size_; }
   const T* begin() const { return data_; }
   const T* end() const { return data_ + size_; }
-  T& operator[](std::size_t i) { return assert(i < size_), data_[i]; }
-  const T& operator[](std::size_t i) const { return assert(i < size_), data_[i]; }
+  T& operator[](std::size_t i) { return data_[checkedIndex(i)]; }
+  const T& operator[](std::size_t i) const { return data_[checkedIndex(i)]; }
   T& front() { return (*this)[0]; }
   const T& front() const { return (*this)[0]; }
   T& back() { return (*this)[size_ - 1]; }
   const T& back() const { return (*this)[size_ - 1]; }
 
   void clear() { size_ = 0; }
-  void pop_back() { assert(size_ > 0), --size_; }
+  void pop_back() { size_ = checkedIndex(size_ - 1); }
   void push_back(T item) {
     if (size_ == capacity_) grow(size_ + 1);
     data_[size_++] = item;
@@ -73,14 +75,12 @@ class SmallVector {
     size_ = count;
   }
   void insertAt(std::size_t index, T item) {
-    assert(index <= size_);
     push_back(item);
     for (std::size_t i = size_ - 1; i > index; --i) data_[i] = data_[i - 1];
-    data_[index] = item;
+    (*this)[index] = item;
   }
   void eraseAt(std::size_t index) {
-    assert(index < size_);
-    for (std::size_t i = index + 1; i < size_; ++i) data_[i - 1] = data_[i];
+    for (std::size_t i = checkedIndex(index) + 1; i < size_; ++i) data_[i - 1] = data_[i];
     --size_;
   }
 
@@ -100,6 +100,12 @@ class SmallVector {
   }
 
  private:
+  std::size_t checkedIndex(std::size_t i) const {
+    if (i >= size_) [[unlikely]]
+      failListTooShort(size_);
+    return i;
+  }
+
   [[gnu::noinline]] void grow(std::size_t needed) {
     const std::size_t capacity = needed > 2 * capacity_ ? needed : 2 * capacity_;
     T* grown = std::allocator<T>().allocate(capacity);
