@@ -1,9 +1,11 @@
 #include "load/formats.hpp"
 
+#include "formats/onnx/format.hpp"
+
 namespace shapewright {
 
 std::span<const Format* const> allFormats() {
-  static const std::vector<const Format*> formats = {};
+  static const std::vector<const Format*> formats = {&onnx::kFormat};
   return formats;
 }
 
