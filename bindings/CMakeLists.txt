@@ -16,5 +16,5 @@ function(add_wasm_module name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_SOURCE_DIR}/js/wasm)
 endfunction()
 
-add_wasm_module(layout shapewright_kernels)
+add_wasm_module(layout shapewright_kernels -Wl,--wrap=sbrk)
 add_wasm_module(engine shapewright_load shapewright_questions)

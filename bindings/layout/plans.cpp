@@ -1,0 +1,114 @@
+// Plans live in numbered slots. JavaScript decides which call has which slot.
+#include <emscripten/bind.h>
+
+#include <array>
+#include <memory>
+
+#include "boundary.hpp"
+#include "kernels/transfer.hpp"
+#include "layout/scratch.hpp"
+
+namespace shapewright::bindings {
+namespace {
+
+using namespace kernels;
+
+struct Plan {
+  StridedView source;
+  std::optional<Transfer> transfer;
+};
+
+std::array<std::unique_ptr<Plan>, 256> plans;
+
+std::size_t slotCount() { return plans.size(); }
+
+StridedView readView(ScratchReader& reader) {
+  const TensorShape shape(*reader.integers());
+  return {shape, reader.integers().value_or(shape.strides())};
+}
+
+bool keep(std::size_t slot, const StridedView& source, const TensorShape& result) {
+  const Reach reach = reachOf(source);
+  plans[slot] = std::make_unique<Plan>(source);
+  ScratchWriter writer;
+  writer.integers(result.sizes());
+  writer.integers({result.elementCount(), reach.lowest, reach.highest, isContiguous(source)});
+  return true;
+}
+
+bool planTranspose(std::size_t slot) {
+  ScratchReader reader;
+  const StridedView view = readView(reader);
+  const std::optional<Sizes> axes = reader.integers();
+  const std::size_t rank = view.shape.rank();
+  const StridedView source = view.transposed(axes ? checkedPermutation(*axes, rank) : reversedAxes(rank));
+  return keep(slot, source, source.shape);
+}
+
+bool planReshape(std::size_t slot) {
+  ScratchReader reader;
+  const StridedView view = readView(reader);
+  return keep(slot, view, view.shape.reshaped(*reader.integers()));
+}
+
+bool planRearrange(std::size_t slot, std::string pattern, emscripten::val names) {
+  ScratchReader reader;
+  const StridedView view = readView(reader);
+  const Sizes sizes = *reader.integers();
+  std::vector<std::string> given(sizes.size());
+  for (std::size_t i = 0; i < given.size(); ++i) given[i] = names[i].as<std::string>();
+  try {
+    const auto [source, result] = rearranged(view, RearrangePattern(pattern, view.shape.rank(), given), sizes);
+    return keep(slot, source, result);
+  } catch (Error& error) {
+    error.message = text("cannot rearrange ", view.shape.sizes(), " by ", Quoted{pattern}, ": ", error.message);
+    throw;
+  }
+}
+
+bool prepareTransfer(std::size_t slot, std::size_t elementSize, bool isHostIn, bool isHostOut) {
+  Plan& plan = *plans[slot];
+  const Transfer& transfer = plan.transfer.emplace(plan.source, elementSize, HostSides{isHostIn, isHostOut});
+  ScratchWriter writer;
+  writer.integers(
+      {transfer.blocks.count(), transfer.bypassesScratch(), transfer.gathered.bytes, transfer.scattered.bytes});
+  for (const Runs* runs : {&transfer.gathered, &transfer.scattered}) {
+    Sizes pairs;
+    for (const Offsets run : runs->offsets) pairs.append(std::array{run.in, run.out});
+    writer.integers(pairs);
+  }
+  return true;
+}
+
+double blockInput(std::size_t slot, std::size_t block) {
+  return static_cast<double>(plans[slot]->transfer->blocks.origin(block).in);
+}
+
+double blockOutput(std::size_t slot, std::size_t block) {
+  return static_cast<double>(plans[slot]->transfer->blocks.origin(block).out);
+}
+
+void runBlock(std::size_t slot, std::size_t block, std::uintptr_t in, std::uintptr_t out) {
+  plans[slot]->transfer->run(block, pointerTo(in), pointerTo(out), scratch());
+}
+
+bool listSourceOffsets(std::size_t slot, double first, std::size_t count) {
+  listOffsets(plans[slot]->source, static_cast<std::int64_t>(first), {reinterpret_cast<double*>(scratch()), count});
+  return true;
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(plans) {
+  emscripten::function("slotCount", &slotCount);
+  emscripten::function("planTranspose", guarded<planTranspose>);
+  emscripten::function("planReshape", guarded<planReshape>);
+  emscripten::function("planRearrange", guarded<planRearrange>);
+  emscripten::function("prepareTransfer", guarded<prepareTransfer>);
+  emscripten::function("blockInput", &blockInput);
+  emscripten::function("blockOutput", &blockOutput);
+  emscripten::function("runBlock", &runBlock);
+  emscripten::function("listSourceOffsets", guarded<listSourceOffsets>);
+}
+
+}  // namespace shapewright::bindings

@@ -1,0 +1,174 @@
+// A bounded cache of plans. A call that matches one needs no checks of its shape or arguments.
+import { checked } from "../boundary.js";
+import type { ArrayType } from "../dtype.js";
+import { invalidArgument, ShapewrightError } from "../error.js";
+import { describe, isList, shapeText, toInteger, toIntegers, wrongLength } from "./arguments.js";
+import type { Input } from "./input.js";
+import type { Transfer } from "./transfer.js";
+import { listReader, wasm, writeLists } from "./wasm.js";
+
+/** The operations that take a list. */
+export const TRANSPOSE = 0;
+export const RESHAPE = 1;
+
+/** One of those, or a pattern to rearrange by, which takes a record of sizes. */
+export type Operation = typeof TRANSPOSE | typeof RESHAPE | string;
+
+/** One operation on one kind of input. */
+export interface Plan {
+  readonly hash: number;
+  readonly slot: number;
+  readonly operation: Operation;
+  readonly type: ArrayType | undefined;
+  readonly isResidentIn: boolean;
+  readonly isResidentOut: boolean;
+  readonly inputShape: readonly number[];
+  readonly stride: readonly number[] | undefined;
+  readonly names: readonly string[];
+  readonly values: readonly number[] | undefined;
+
+  readonly shape: readonly number[];
+  readonly count: number;
+  /** The range of offsets that it reads. */
+  readonly lowest: number;
+  readonly highest: number;
+  /** Whether no element changes its place. */
+  readonly keepsOrder: boolean;
+  /** Made when elements are first moved. */
+  transfer: Transfer | undefined;
+}
+
+const byHash = new Map<number, Plan>();
+const bySlot: Plan[] = [];
+let nextSlot = 0;
+let latest: Plan | undefined;
+
+/** The plan of an operation, for an input that has the elements it needs. */
+export function planFor(input: Input, operation: Operation, argument: unknown, isResidentOut: boolean): Plan {
+  if (!latest || !matches(latest, input, operation, argument, isResidentOut)) {
+    latest = findPlan(input, operation, argument, isResidentOut);
+  }
+  if (latest.stride) checkReach(latest, input);
+  else if (input.data.length !== latest.count) throw wrongDataLength(latest, input);
+  return latest;
+}
+
+function wrongDataLength(plan: Plan, input: Input): Error {
+  return wrongLength("data", input.data.length, `the shape ${shapeText(plan.inputShape)} has ${plan.count}`);
+}
+
+function checkReach({ count, lowest, highest }: Plan, { data, offset }: Input): void {
+  if (count > 0 && (offset + lowest < 0 || offset + highest >= data.length)) {
+    throw wrongLength("data", data.length, `the view reaches from index ${offset + lowest} to ${offset + highest}`);
+  }
+}
+
+function matches(plan: Plan, input: Input, operation: Operation, argument: unknown, isResidentOut: boolean): boolean {
+  return (
+    plan.operation === operation &&
+    plan.type === input.type &&
+    plan.isResidentIn === input.isResident &&
+    plan.isResidentOut === isResidentOut &&
+    isSameList(plan.inputShape, input.shape) &&
+    isSameList(plan.stride, input.stride) &&
+    (typeof operation === "string" ? isSameRecord(plan, argument) : isSameList(plan.values, argument))
+  );
+}
+
+function isSameList(known: readonly number[] | undefined, given: unknown): boolean {
+  if (known === undefined) return given === undefined;
+  if (!Array.isArray(given) || given.length !== known.length) return false;
+  for (let i = 0; i < known.length; i++) if (given[i] !== known[i]) return false;
+  return true;
+}
+
+function isSameRecord({ names, values }: Plan, given: unknown): boolean {
+  if (typeof given !== "object") return given === undefined && names.length === 0;
+  let count = 0;
+  for (const name in given) {
+    if (name !== names[count] || (given as Record<string, unknown>)[name] !== values?.[count]) return false;
+    count++;
+  }
+  return count === names.length;
+}
+
+const mix = (hash: number, number: number) => (Math.imul(hash ^ number, 0x2c1b3c6d) + (hash >>> 13)) | 0;
+
+function mixList(hash: number, list: readonly number[] | undefined): number {
+  return list ? list.reduce(mix, mix(hash, list.length)) : hash;
+}
+
+function mixText(seed: number, text: string): number {
+  let hash = seed;
+  for (let i = 0; i < text.length; i++) hash = mix(hash, text.charCodeAt(i));
+  return hash;
+}
+
+function readArgument(operation: Operation, argument: unknown): [names: string[], values: number[] | undefined] {
+  if (operation === RESHAPE) return [[], toIntegers(argument, "the target shape")];
+  if (operation === TRANSPOSE) return [[], argument === undefined ? undefined : toIntegers(argument, "perm")];
+  const sizes = (argument ?? {}) as Record<string, unknown>;
+  if (typeof sizes !== "object" || isList(sizes)) {
+    throw invalidArgument(`sizes must be an object such as { p: 2 }, but are ${describe(sizes)}`);
+  }
+  const names = Object.keys(sizes);
+  const values = names.map((name) => toInteger(sizes[name], `the size of ${name}`));
+  return [names, toIntegers(values, "sizes")];
+}
+
+function findPlan(input: Input, operation: Operation, argument: unknown, isResidentOut: boolean): Plan {
+  const { type, isResident: isResidentIn } = input;
+  const inputShape = toIntegers(input.shape, "shape");
+  const stride = input.stride === undefined ? undefined : toIntegers(input.stride, "stride");
+  if (stride && stride.length !== inputShape.length) {
+    throw invalidArgument(`the stride ${shapeText(stride)} does not fit the shape ${shapeText(inputShape)}`);
+  }
+  const [names, values] = readArgument(operation, argument);
+
+  let hash = typeof operation === "string" ? names.reduce(mixText, mixText(0, operation)) : operation;
+  hash = mix(mixText(hash, type?.name ?? ""), 2 * Number(isResidentIn) + Number(isResidentOut));
+  hash = mixList(mixList(mixList(hash, inputShape), stride), values) >> 1;
+  const known = byHash.get(hash);
+  const plainArgument = typeof operation === "string" ? argument : values;
+  if (known && matches(known, { ...input, shape: inputShape, stride }, operation, plainArgument, isResidentOut)) {
+    return known;
+  }
+
+  const module = wasm();
+  const slot = nextSlot;
+  const evicted = bySlot[slot];
+  if (evicted && byHash.get(evicted.hash) === evicted) byHash.delete(evicted.hash);
+  latest = undefined;
+  writeLists(inputShape, stride, values);
+  if (typeof operation === "string") checked(module, module.planRearrange(slot, operation, names));
+  else checked(module, operation === TRANSPOSE ? module.planTranspose(slot) : module.planReshape(slot));
+
+  const nextList = listReader();
+  const shape = nextList();
+  const [count, lowest, highest, keepsOrder] = nextList<[number, number, number, number]>();
+  if (!shape.every(Number.isSafeInteger)) {
+    throw new ShapewrightError("LIMIT_EXCEEDED", `the shape ${shapeText(shape)} has a size above 2^53`);
+  }
+  const plan: Plan = {
+    hash,
+    slot,
+    operation,
+    type,
+    isResidentIn,
+    isResidentOut,
+    inputShape,
+    stride,
+    names,
+    values,
+    shape,
+    count,
+    lowest,
+    highest,
+    keepsOrder: keepsOrder === 1,
+    transfer: undefined,
+  };
+  byHash.set(hash, plan);
+  bySlot[slot] = plan;
+  nextSlot = (slot + 1) % module.slotCount();
+  return plan;
+}
