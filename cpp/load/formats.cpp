@@ -1,11 +1,12 @@
 #include "load/formats.hpp"
 
 #include "formats/onnx/format.hpp"
+#include "formats/tflite/format.hpp"
 
 namespace shapewright {
 
 std::span<const Format* const> allFormats() {
-  static const std::vector<const Format*> formats = {&onnx::kFormat};
+  static const std::vector<const Format*> formats = {&tflite::kFormat, &onnx::kFormat};
   return formats;
 }
 
