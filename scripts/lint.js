@@ -17,7 +17,10 @@ run("clang-format", [...(fix ? ["-i"] : ["--dry-run", "--Werror"]), ...cppFiles]
 run(npmProgram("biome"), ["check", "--error-on-warnings", ...(fix ? ["--write"] : [])]);
 
 if (!fix) {
-  run(npmProgram("tsc"), ["--noEmit"]);
+  // This also writes the package's types, which the demo is checked against.
+  run(npmProgram("tsc"), []);
+  installDependencies("web-demo");
+  run(npmProgram("tsc"), ["--project", "web-demo"]);
   configure("native");
   run("run-clang-tidy", ["-quiet", "-p", "build/native"], { env });
 }

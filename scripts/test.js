@@ -1,15 +1,19 @@
 // Runs every suite, or those named: `npm test -- cpp js`. `cpp:dim` runs one layer, `js:onnx` one folder.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { installDependencies, root, run, stop } from "./shell.js";
+import { installDependencies, npmProgram, root, run, stop } from "./shell.js";
 import { buildPreset } from "./toolchain.js";
 
 const shown = { stdio: ["ignore", "inherit", "inherit"] };
 let isBuilt = false;
 
-function testWithNode(...folders) {
+function buildOnce() {
   if (!isBuilt) run(process.execPath, ["scripts/build.js"]);
   isBuilt = true;
+}
+
+function testWithNode(...folders) {
+  buildOnce();
   installDependencies("tests");
   const folder = join("tests", ...folders);
   const files = readdirSync(join(root, folder), { recursive: true }).filter((name) => name.endsWith(".test.js"));
@@ -22,6 +26,12 @@ const SUITES = {
     run("ctest", ["--preset", "native", ...(layer ? ["-R", `^${layer}$`] : [])], { env, ...shown });
   },
   js: (folder = "") => testWithNode("js", folder),
+  browser(folder = "") {
+    buildOnce();
+    installDependencies("web-demo");
+    run(npmProgram("vite", "web-demo"), ["build", "web-demo", "--logLevel=warn"]);
+    testWithNode("browser", folder);
+  },
 };
 
 const wanted = process.argv.slice(2);
