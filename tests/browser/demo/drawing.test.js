@@ -20,11 +20,10 @@ describe("the drawing", needsChromium, () => {
   test("a tensor of rank 6 is nested, labelled grids", async () => {
     const page = await visit("#v=1&shape=a=2,b=1,c=2,d=2,e=2,f=3");
     const input = side(page, "Input");
-    const labels = await input.locator(".frame text").allTextContents();
-    const inner = "b=0 c=0 d=0 d=1 c=1 d=0 d=1";
-    assert.equal(labels.join(" "), `a=0 ${inner} a=1 ${inner}`);
-    const outer = await input.locator(".frame rect").nth(0).boundingBox();
-    const nested = await input.locator(".frame rect").nth(7).boundingBox();
+    const labels = await input.locator(".frames text").allTextContents();
+    assert.equal(labels.join(" "), `a=0 a=1 b=0 b=0 c=0 c=1 c=0 c=1${" d=0 d=1".repeat(4)}`);
+    const outer = await input.locator(".frames rect").nth(0).boundingBox();
+    const nested = await input.locator(".frames rect").nth(11).boundingBox();
     assert.ok(nested.x > outer.x && nested.x + nested.width < outer.x + outer.width);
     assert.ok(nested.y > outer.y && nested.y + nested.height < outer.y + outer.height);
     await expectText(input.locator(".compass span"), ["↓ rows e", "→ columns f"]);

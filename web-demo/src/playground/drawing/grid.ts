@@ -24,7 +24,6 @@ const TRIMS: readonly Trim[] = [
 ];
 
 interface Plan {
-  readonly trim: Trim;
   readonly outer: readonly Axis[];
   /** How many frames of each outer axis stand side by side. */
   readonly columns: readonly number[];
@@ -38,41 +37,44 @@ interface Plan {
 /** The most readable grid that fits the room, or null if the tensor is too large to be drawn as one. */
 export function placeAsGrid(axes: readonly Axis[], room: Size, largestCell: number): Placement | null {
   if (axes.length > MAX_GRID_RANK || cellCount(axes) > MAX_GRID_CELLS) return null;
+  const plans = [...plansFor(axes)];
   for (const trim of TRIMS) {
-    let best: { plan: Plan; cell: number; score: number } | undefined;
-    for (const plan of plansFor(axes, trim)) {
-      const fits = (cell: number) => {
-        const { width, height } = at(measure(plan, cell), 0);
-        return cell <= largestCell && width <= room.width && height <= room.height;
-      };
-      for (let cell = trim.smallestCell; fits(cell); cell++) {
+    if (cellCount(axes) * trim.smallestCell ** 2 > room.width * room.height) continue;
+    const isLastResort = trim === TRIMS.at(-1);
+    let best: { plan: Plan; cell: number } | undefined;
+    let scoreToBeat = isLastResort ? 0 : trim.smallestCell * 0.75;
+    for (const plan of plans) {
+      for (let cell = trim.smallestCell; cell <= largestCell; cell++) {
         const score = plan.merit * Math.min(cell, AMPLE_CELL + cell / 10);
-        if (score > (best?.score ?? 0)) best = { plan, cell, score };
+        if (score <= scoreToBeat) continue;
+        const { width, height } = at(measure(plan, trim, cell), 0);
+        if (width > room.width || height > room.height) break;
+        [best, scoreToBeat] = [{ plan, cell }, score];
       }
     }
-    const isLastResort = trim === TRIMS.at(-1);
-    if (best && (isLastResort || best.score >= trim.smallestCell * 0.8)) return place(best.plan, best.cell);
+    if (best) return place(best.plan, trim, best.cell);
   }
   return null;
 }
 
 const cellCount = (axes: readonly Axis[]) => product(axes.map(({ size }) => size));
 
-function* plansFor(axes: readonly Axis[], trim: Trim): Generator<Plan> {
+function* plansFor(axes: readonly Axis[]): Generator<Plan> {
   const last = axes.at(-1)?.size ?? 1;
   const blocks = [
     { inner: axes.slice(-2), rowLength: last, merit: 1 },
     ...wrapsOf(last).map((rowLength) => ({ inner: axes.slice(-1), rowLength, merit: 0.4 + rowLength / last / 100 })),
   ];
-  for (const block of blocks) {
-    const outer = axes.slice(0, axes.length - block.inner.length);
-    let choices = [{ columns: [] as number[], merit: block.merit }];
+  for (const { inner, rowLength, merit: blockMerit } of blocks) {
+    const outer = axes.slice(0, axes.length - inner.length);
+    let choices = [{ columns: [] as number[], merit: blockMerit }];
     for (const { size } of outer) {
+      const wraps = wrapsOf(size);
       choices = choices.flatMap(({ columns, merit }) =>
-        wrapsOf(size).map((count) => ({ columns: [...columns, count], merit: merit * meritOfWrap(size, count) })),
+        wraps.map((count) => ({ columns: [...columns, count], merit: merit * meritOfWrap(size, count) })),
       );
     }
-    for (const choice of choices) yield { trim, outer, ...block, ...choice };
+    for (const { columns, merit } of choices) yield { outer, columns, inner, rowLength, merit };
   }
 }
 
@@ -93,7 +95,7 @@ function meritOfWrap(size: number, columns: number): number {
 }
 
 /** The size of the whole drawing, then of one frame of each outer axis, then of the innermost block. */
-function measure({ trim, outer, columns, inner, rowLength }: Plan, cell: number): Size[] {
+function measure({ outer, columns, inner, rowLength }: Plan, trim: Trim, cell: number): Size[] {
   const rows = Math.ceil(cellCount(inner) / rowLength);
   let content = { width: trim.gutter + rowLength * cell, height: trim.gutter + rows * cell };
   const sizes = [content];
@@ -113,10 +115,10 @@ function measure({ trim, outer, columns, inner, rowLength }: Plan, cell: number)
 
 const labelOf = (axis: Axis, index: number) => `${axis.name}=${index}`;
 
-function place(plan: Plan, cell: number): Placement {
-  const { trim, outer, columns, inner, rowLength } = plan;
-  const sizes = measure(plan, cell);
-  const frames: Frame[] = [];
+function place(plan: Plan, trim: Trim, cell: number): Placement {
+  const { outer, columns, inner, rowLength } = plan;
+  const sizes = measure(plan, trim, cell);
+  const levels = outer.map((axis) => ({ axis, frames: [] as Frame[] }));
   const ticks: Tick[] = [];
   const boxes: Box[] = [];
   const [down, across] = [inner.slice(0, -1), inner.slice(-1)];
@@ -140,7 +142,7 @@ function place(plan: Plan, cell: number): Placement {
     for (const index of range(axis.size)) {
       const x = left + (index % at(columns, level)) * (width + trim.padding);
       const y = top + Math.floor(index / at(columns, level)) * (height + trim.padding);
-      frames.push({ x, y, width, height, axis, label: trim.heading > 0 ? labelOf(axis, index) : null });
+      at(levels, level).frames.push({ x, y, width, height, label: trim.heading > 0 ? labelOf(axis, index) : null });
       placeLevel(level + 1, x + trim.padding, y + trim.padding + trim.heading);
     }
   }
@@ -152,7 +154,7 @@ function place(plan: Plan, cell: number): Placement {
     down,
     across,
     rowLength,
-    frames,
+    levels,
     ticks,
     boxOf: (offset) => at(boxes, offset),
     offsetAt(x, y) {

@@ -19,7 +19,7 @@ export function placeAsPixels(axes: readonly Axis[], { width, height }: Size): P
     down: axes.slice(0, fold),
     across: axes.slice(fold),
     rowLength,
-    frames: [],
+    levels: [],
     ticks: [],
     boxOf: (offset) => ({
       x: (offset % rowLength) * cell.width,

@@ -12,7 +12,6 @@ export interface Box extends Size {
 
 /** The outline of one index of an outer axis. */
 export interface Frame extends Box {
-  readonly axis: Axis;
   readonly label: string | null;
 }
 
@@ -32,7 +31,8 @@ export interface Placement extends Size {
   readonly across: readonly Axis[];
   /** How many cells are drawn in one row of the innermost block. */
   readonly rowLength: number;
-  readonly frames: readonly Frame[];
+  /** The frames of each outer axis, outermost first. */
+  readonly levels: readonly { axis: Axis; frames: readonly Frame[] }[];
   readonly ticks: readonly Tick[];
   boxOf(offset: number): Box;
   offsetAt(x: number, y: number): number | null;

@@ -78,7 +78,8 @@ function placeBoth({ input, output }: Journey, width: number) {
   const place = ({ axes }: IndexTensor, largestCell: number) =>
     placeAsGrid(axes, { width, height: GRID_HEIGHT }, largestCell) ??
     placeAsPixels(axes, { width, height: PIXELS_HEIGHT });
-  const smaller = Math.min(...[input, output].map((tensor) => place(tensor, LARGEST_CELL).boxOf(0).width));
-  const largestCell = Math.max(smaller, READABLE_CELL);
-  return { input: place(input, largestCell), output: place(output, largestCell) };
+  const own = { input: place(input, LARGEST_CELL), output: place(output, LARGEST_CELL) };
+  const cells = [own.input, own.output].map((placement) => placement.boxOf(0).width);
+  const shared = Math.max(Math.min(...cells), READABLE_CELL);
+  return Math.max(...cells) <= shared ? own : { input: place(input, shared), output: place(output, shared) };
 }

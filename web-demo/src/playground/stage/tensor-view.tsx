@@ -98,13 +98,18 @@ export function TensorView({ title, tensor, placement, palette, lit, onPoint, ca
 function Scaffold({ placement }: { placement: Placement }) {
   return (
     <svg aria-hidden="true">
-      {placement.frames.map(({ axis, label, x, y, width, height }) => (
-        <g class="frame" style={axisStyle(axis)}>
-          <rect x={x + 0.5} y={y + 0.5} width={width - 1} height={height - 1} rx={label ? 7 : 2} />
-          {label && (
-            <text x={x + 7} y={y + 15}>
-              {label}
-            </text>
+      {placement.levels.map(({ axis, frames }) => (
+        <g class="frames" style={axisStyle(axis)}>
+          {frames.map(({ label, x, y, width, height }) => (
+            <rect x={x + 0.5} y={y + 0.5} width={width - 1} height={height - 1} rx={label ? 7 : 0} />
+          ))}
+          {frames.map(
+            ({ label, x, y }) =>
+              label && (
+                <text x={x + 7} y={y + 15}>
+                  {label}
+                </text>
+              ),
           )}
         </g>
       ))}
