@@ -16,5 +16,10 @@ function(add_wasm_module name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_SOURCE_DIR}/js/wasm)
 endfunction()
 
-add_wasm_module(layout shapewright_kernels -Wl,--wrap=sbrk)
+# `shapewright/layout` has a budget of 50 kB. layout/memory.cpp explains the wrapper.
+add_wasm_module(layout shapewright_kernels)
+target_compile_options(layout PRIVATE -Oz)
+target_link_options(layout PRIVATE
+  $<$<NOT:$<BOOL:${SHAPEWRIGHT_QUICK_LINK}>>:-Oz> -sMALLOC=emmalloc -sTEXTDECODER=2 -Wl,--wrap=sbrk)
+
 add_wasm_module(engine shapewright_load shapewright_questions)

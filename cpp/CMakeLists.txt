@@ -19,7 +19,9 @@ function(add_layer folder)
 endfunction()
 
 add_layer(base OPTIMIZE -Os)
-add_layer(kernels OPTIMIZE -O2 USES base)
+add_layer(kernels OPTIMIZE -Oz USES base)
+# Only the inner loops need speed.
+set_source_files_properties(kernels/microkernels.cpp kernels/pixel_loops.cpp PROPERTIES COMPILE_OPTIONS -O2)
 add_layer(dim OPTIMIZE -Os USES base)
 add_layer(shape OPTIMIZE -Os USES dim)
 add_layer(rules OPTIMIZE -Os USES shape kernels)

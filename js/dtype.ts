@@ -53,9 +53,14 @@ const TYPES_BY_NAME = new Map<unknown, ArrayType>(
   [...Object.values(ARRAY_TYPES), Uint8ClampedArray].map((type) => [type.name, type as ArrayType]),
 );
 
+let latestType: ArrayType | undefined;
+
 /** The built-in type of a typed array, even of a subclass such as `Buffer` or of an array from another realm. */
 export function arrayTypeOf(data: unknown): ArrayType | undefined {
-  return ArrayBuffer.isView(data) ? TYPES_BY_NAME.get((data as TypedArray)[Symbol.toStringTag]) : undefined;
+  if (!ArrayBuffer.isView(data)) return undefined;
+  // The lookup by name would be a fifth of a small transpose.
+  if (data.constructor !== latestType) latestType = TYPES_BY_NAME.get((data as TypedArray)[Symbol.toStringTag]);
+  return latestType;
 }
 
 /** The dtype that an array type means by itself. */

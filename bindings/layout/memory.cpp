@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kCacheLine = 64;
 /// What is kept free for the plans that are made while the memory is pinned.
-constexpr std::size_t kHeadroom = 4 << 20;
+constexpr std::size_t kHeadroom = 2 << 20;
 
 int pins = 0;
 

@@ -16,7 +16,7 @@ bool preparePixels(bool toPixels, std::string channels, bool isPlanar, std::size
   ScratchReader reader;
   const PixelFormat format{channels,         isPlanar,         static_cast<PixelValue>(valueBytes),
                            reader.numbers(), reader.numbers(), reader.numbers()};
-  using enum PixelConverter::Direction;
+  using enum PixelDirection;
   converter.emplace(toPixels ? ToPixels : FromPixels, format, pixelBytes);
   return true;
 }

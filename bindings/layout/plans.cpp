@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <utility>
 
 #include "boundary.hpp"
 #include "kernels/transfer.hpp"
@@ -61,20 +62,22 @@ bool planRearrange(std::size_t slot, std::string pattern, emscripten::val names)
     const auto [source, result] = rearranged(view, RearrangePattern(pattern, view.shape.rank(), given), sizes);
     return keep(slot, source, result);
   } catch (Error& error) {
-    error.message = text("cannot rearrange ", view.shape.sizes(), " by ", Quoted{pattern}, ": ", error.message);
+    error.message = text("cannot rearrange ", view.shape.sizes(), " by ",
+                         Quoted{std::string_view(pattern).substr(0, 200)}, ": ", error.message);
     throw;
   }
 }
 
 bool prepareTransfer(std::size_t slot, std::size_t elementSize, bool isHostIn, bool isHostOut) {
   Plan& plan = *plans[slot];
-  const Transfer& transfer = plan.transfer.emplace(plan.source, elementSize, HostSides{isHostIn, isHostOut});
+  Transfer& transfer = plan.transfer.emplace(plan.source, elementSize, HostSides{isHostIn, isHostOut});
   ScratchWriter writer;
   writer.integers(
       {transfer.blocks.count(), transfer.bypassesScratch(), transfer.gathered.bytes, transfer.scattered.bytes});
-  for (const Runs* runs : {&transfer.gathered, &transfer.scattered}) {
+  for (Runs* runs : {&transfer.gathered, &transfer.scattered}) {
     Sizes pairs;
-    for (const Offsets run : runs->offsets) pairs.append(std::array{run.in, run.out});
+    // JavaScript keeps the runs from here on.
+    for (const Offsets run : std::exchange(runs->offsets, {})) pairs.append(std::array{run.in, run.out});
     writer.integers(pairs);
   }
   return true;
@@ -88,7 +91,7 @@ double blockOutput(std::size_t slot, std::size_t block) {
   return static_cast<double>(plans[slot]->transfer->blocks.origin(block).out);
 }
 
-void runBlock(std::size_t slot, std::size_t block, std::uintptr_t in, std::uintptr_t out) {
+[[gnu::flatten]] void runBlock(std::size_t slot, std::size_t block, std::uintptr_t in, std::uintptr_t out) {
   plans[slot]->transfer->run(block, pointerTo(in), pointerTo(out), scratch());
 }
 

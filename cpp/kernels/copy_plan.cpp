@@ -3,88 +3,90 @@
 #include <algorithm>
 #include <optional>
 
+#include "kernels/tile_order.hpp"
+
 namespace shapewright::kernels {
 namespace {
 
 constexpr std::int64_t kVector = kVectorBytes;
-
-bool hasTilesToSpare(const CopyAxes& axes, const Tile& tile, std::size_t axis) {
-  return axes[axis].size >= 3 * tile.box[axis];
-}
+/// Small blocks are quick to plan. A tensor that does not fit in the cache needs the long runs of large ones.
+constexpr std::int64_t kSmallestBlock = 16 << 10;
+constexpr std::int64_t kLargestBlock = 256 << 10;
+constexpr std::int64_t kBlockTiles = 1024;
+/// With fewer tiles on an axis, a second pass over its end costs more than exact stores everywhere.
+constexpr std::int64_t kTilesWorthAnEdge = 8;
 
 /// A store that overruns spoils the next indices of this axis, which a later tile then writes.
 std::optional<std::size_t> storeOverrunAxis(const CopyAxes& axes, const Tile& tile) {
   std::int64_t bytes = 1;
-  for (std::size_t axis = 0; axis < axes.size() && axes[axis].outStride == bytes; ++axis) {
-    if (tile.stored.box[axis] < axes[axis].size) {
-      return hasTilesToSpare(axes, tile, axis) ? std::optional(axis) : std::nullopt;
-    }
+  for (std::size_t axis = 0; !tile.stored.isFull() && axis < axes.size() && axes[axis].outStride == bytes; ++axis) {
+    if (axes[axis].size >= kTilesWorthAnEdge * tile.box[axis]) return axis;
+    if (axes[axis].size > tile.stored.box[axis]) break;
     bytes *= axes[axis].size;
   }
   return std::nullopt;
 }
 
-/// A load that overruns stays inside the input as long as one more tile follows on this axis.
-std::optional<std::size_t> loadOverrunAxis(const CopyAxes& axes, const Tile& tile) {
-  std::optional<std::size_t> longest;
+/// The highest input offset at which a box can start.
+std::int64_t highestOrigin(const CopyAxes& axes, const Box& box) {
+  std::int64_t origin = 0;
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    if (!hasTilesToSpare(axes, tile, axis) || tile.box[axis] * axes[axis].inStride < kVector - tile.loaded.span)
-      continue;
-    if (!longest || axes[axis].size / tile.box[axis] > axes[*longest].size / tile.box[*longest]) longest = axis;
+    origin += (axes[axis].size - box[axis]) * std::max<std::int64_t>(axes[axis].inStride, 0);
   }
-  return longest;
+  return origin;
 }
 
 }  // namespace
 
+CopyPlan::Pass::Pass(const CopyAxes& axes, const Box& unit, std::int64_t loadOverrun) {
+  const std::int64_t bytes = std::clamp(volumeOf(wholeBox(axes)) / 32, kSmallestBlock, kLargestBlock);
+  const Box block = chooseBlock(axes, unit, {std::min(bytes, kBlockTiles * volumeOf(unit))});
+  // Tiles go best in the order of the input, and long rows in that of the output.
+  const Permutation order = unit[0] <= kVector ? inputOrder(axes) : outputOrder(axes);
+  blocks = Grid(axes, block, order);
+  tiles = listTiles(within(axes, block), unit, order);
+  highestSafeBlock = highestOrigin(axes, block) - loadOverrun;
+  const std::int64_t highestSafeTile = highestOrigin(within(axes, block), unit) - loadOverrun;
+  while (safeTiles < tiles.size() && tiles[safeTiles].in <= highestSafeTile) ++safeTiles;
+}
+
 CopyPlan::CopyPlan(const CopyAxes& axes) {
-  if (const std::optional<Tile> tile = chooseTile(axes)) {
-    addTilePasses(axes, *tile);
+  const std::optional<Tile> tile = chooseTile(axes);
+  if (!tile) {
+    Box row(axes.size(), 1);
+    row[0] = axes[0].size;
+    main_ = Pass(axes, row, 0);
+    const auto rowBytes = static_cast<std::size_t>(row[0]);
+    main_.kernel = {rowKernel(rowBytes), {.rowBytes = rowBytes}};
     return;
   }
-  Box row(axes.size(), 1);
-  row[0] = axes[0].size;
-  const auto rowBytes = static_cast<std::size_t>(row[0]);
-  addPass(axes, {}, row, {rowKernel(rowBytes), {.rowBytes = rowBytes}});
-}
 
-// Windows shorter than a vector are fastest when moved as whole vectors. That is safe everywhere but in the last
-// tiles along one axis, so those are cut off, and run afterwards with a kernel that is exact.
-void CopyPlan::addTilePasses(CopyAxes axes, const Tile& tile) {
-  Overrun overrun;
-  const auto cutEdge = [&](std::optional<std::size_t> axis) {
-    if (!axis) return false;
+  // A window shorter than a vector is fastest when moved as a whole vector. For stores that is safe everywhere but
+  // in the last tiles along one axis, so those are cut off. For loads it is safe but at the end of the input.
+  exact_ = kernelFor(*tile, axes, {});
+  CopyAxes rest = axes;
+  const std::optional<std::size_t> axis = storeOverrunAxis(axes, *tile);
+  if (axis) {
     CopyAxes edge = axes;
-    edge[*axis].size = tile.box[*axis];
-    CopyAxis& rest = axes[*axis];
-    rest.size -= tile.box[*axis];
-    addPass(edge, {rest.size * rest.inStride, rest.size * rest.outStride}, tile.box, kernelFor(tile, axes, {}));
-    return true;
-  };
-  overrun.stores = !tile.stored.isFull() && cutEdge(storeOverrunAxis(axes, tile));
-  overrun.loads = !tile.loaded.isFull() && cutEdge(loadOverrunAxis(axes, tile));
-  addPass(axes, {}, tile.box, kernelFor(tile, axes, overrun));
-  std::ranges::reverse(passes_);
+    edge[*axis].size = tile->box[*axis];
+    rest[*axis].size -= tile->box[*axis];
+    edge_ = Pass(edge, tile->box, 0);
+    edge_.kernel = exact_;
+    edge_.start = {rest[*axis].size * axes[*axis].inStride, rest[*axis].size * axes[*axis].outStride};
+  }
+  main_ = Pass(rest, tile->box, kVector - tile->loaded.span);
+  main_.kernel = kernelFor(*tile, axes, {.loads = true, .stores = axis.has_value()});
 }
 
-void CopyPlan::addPass(const CopyAxes& axes, Offsets start, const Box& unit, const Kernel& kernel) {
-  const BlockGoal goal{std::min<std::int64_t>(16384, 512 * volumeOf(unit)), 1, 1};
-  const Box block = chooseBlock(axes, unit, goal);
-  const std::vector<Offsets> origins = Grid(within(axes, block), unit, outputOrder(axes)).origins();
-  std::vector<TileOrigin> tiles(origins.size());
-  std::ranges::transform(origins, tiles.begin(), [](Offsets origin) {
-    return TileOrigin{static_cast<std::ptrdiff_t>(origin.in), static_cast<std::ptrdiff_t>(origin.out)};
-  });
-  passes_.push_back({kernel, start, Grid(axes, block, outputOrder(axes)), std::move(tiles)});
-}
-
-void CopyPlan::run(const std::byte* in, std::byte* out) const {
-  for (const Pass& pass : passes_) {
-    for (std::int64_t block = 0; block < pass.blocks.count(); ++block) {
-      const Offsets origin = pass.blocks.origin(block);
-      pass.kernel.function(pass.kernel.arguments, pass.tiles, in + (pass.start.in + origin.in),
-                           out + (pass.start.out + origin.out));
-    }
+[[gnu::flatten]] void CopyPlan::run(const Pass& pass, const std::byte* in, std::byte* out) const {
+  const std::span tiles(pass.tiles);
+  for (std::int64_t block = 0; block < pass.blocks.count(); ++block) {
+    const Offsets origin = block == 0 ? Offsets{} : pass.blocks.origin(block);
+    const std::byte* from = in + (pass.start.in + origin.in);
+    std::byte* to = out + (pass.start.out + origin.out);
+    const std::size_t safe = origin.in <= pass.highestSafeBlock ? tiles.size() : pass.safeTiles;
+    pass.kernel.function(pass.kernel.arguments, tiles.first(safe), from, to);
+    if (safe < tiles.size()) exact_.function(exact_.arguments, tiles.subspan(safe), from, to);
   }
 }
 

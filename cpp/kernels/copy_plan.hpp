@@ -15,21 +15,32 @@ class CopyPlan {
 
   /// `in` points at the first element. Reads nothing below the lowest or above the highest byte that the axes reach,
   /// and changes only the bytes that they name. The two sides must not overlap.
-  void run(const std::byte* in, std::byte* out) const;
+  [[gnu::always_inline]] void run(const std::byte* in, std::byte* out) const {
+    run(main_, in, out);
+    if (edge_.kernel.function != nullptr) run(edge_, in, out);
+  }
 
  private:
-  /// One kernel over one region: a grid of blocks, and a table of the tiles in a block.
+  /// One kernel over one region: a grid of blocks, and a table of the tiles (or rows) in a block.
   struct Pass {
+    Pass() = default;
+    Pass(const CopyAxes& axes, const Box& unit, std::int64_t loadOverrun);
+
     Kernel kernel;
     Offsets start;
     Grid blocks;
     std::vector<TileOrigin> tiles;
+    /// In a block that starts above this input offset, only the first `safeTiles` cannot read past the input.
+    std::int64_t highestSafeBlock = 0;
+    std::size_t safeTiles = 0;
   };
 
-  void addPass(const CopyAxes& axes, Offsets start, const Box& unit, const Kernel& kernel);
-  void addTilePasses(CopyAxes axes, const Tile& tile);
+  void run(const Pass& pass, const std::byte* in, std::byte* out) const;
 
-  std::vector<Pass> passes_;
+  Pass main_;
+  Pass edge_;
+  /// Touches no byte outside its tiles.
+  Kernel exact_;
 };
 
 /// Copies a view to a contiguous buffer in row-major order. `in` points at its first element.

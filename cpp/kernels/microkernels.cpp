@@ -1,43 +1,40 @@
 #include "kernels/microkernels.hpp"
 
-#include <utility>
+#include "kernels/shuffles.hpp"
 
 namespace shapewright::kernels {
 namespace {
 
 using Halves = Vector<std::uint64_t>;
 
-/// Interleaves the lanes in the low (0) or high (1) halves of `a` and `b`: one instruction on every processor.
-template <std::size_t LaneBytes, std::size_t Half, std::size_t... Byte>
-[[gnu::always_inline]] inline Bytes zip(Bytes a, Bytes b, std::index_sequence<Byte...> /*unused*/) {
-  return __builtin_shufflevector(
-      a, b, (Byte / LaneBytes % 2 * kVectorBytes + Half * 8 + Byte / LaneBytes / 2 * LaneBytes + Byte % LaneBytes)...);
-}
-
-// Each round zips neighbouring rows into lanes twice as wide. The low halves hold the first half of the columns and
-// the high halves the rest, so the two sets never meet again, and can be finished one after the other.
-template <std::size_t Count, class Store>
-[[gnu::always_inline]] inline bool transposeRows(const std::array<Bytes, Count>& rows, std::size_t firstColumn,
-                                                 const Store& storeColumn) {
-  if constexpr (Count == 1) {
-    return storeColumn(firstColumn, rows[0]);
-  } else {
-    std::array<Bytes, Count / 2> low;
-    std::array<Bytes, Count / 2> high;
+/// Local copies stay in registers; the compiler must assume that a store may change the arguments.
+template <std::size_t Count, class Byte>
+[[gnu::always_inline]] inline std::array<Byte*, Count> addresses(Byte* base, const TileSide& side) {
+  std::array<Byte*, Count> all;
 #pragma unroll
-    for (std::size_t i = 0; i < Count / 2; ++i) {
-      low[i] = zip<kVectorBytes / Count, 0>(rows[2 * i], rows[2 * i + 1], std::make_index_sequence<kVectorBytes>());
-      high[i] = zip<kVectorBytes / Count, 1>(rows[2 * i], rows[2 * i + 1], std::make_index_sequence<kVectorBytes>());
-    }
-    return transposeRows(low, firstColumn, storeColumn) && transposeRows(high, firstColumn + Count / 2, storeColumn);
-  }
+  for (std::size_t i = 0; i < Count; ++i) all[i] = base + side.offsets[i];
+  return all;
 }
 
-template <Access Kind>
-[[gnu::always_inline]] inline Bytes loadVector(const std::byte* from, Bytes picks, std::ptrdiff_t secondHalf) {
-  if constexpr (Kind == Access::Plain) return load<Bytes>(from);
-  if constexpr (Kind == Access::Swizzled) return swizzle(load<Bytes>(from), picks);
-  return swizzle(Bytes(Halves{load<std::uint64_t>(from), load<std::uint64_t>(from + secondHalf)}), picks);
+template <std::size_t Order>
+[[gnu::always_inline]] inline std::array<Bytes, Order> loadRows(const std::array<const std::byte*, Order>& sources,
+                                                                std::ptrdiff_t origin, Access access, Bytes picks,
+                                                                std::ptrdiff_t secondHalf) {
+  std::array<Bytes, Order> rows;
+  if (access == Access::Split) [[unlikely]] {
+#pragma unroll
+    for (std::size_t i = 0; i < Order; ++i) {
+      const std::byte* from = sources[i] + origin;
+      rows[i] = Bytes(Halves{load<std::uint64_t>(from), load<std::uint64_t>(from + secondHalf)});
+    }
+  } else {
+#pragma unroll
+    for (std::size_t i = 0; i < Order; ++i) rows[i] = load<Bytes>(sources[i] + origin);
+    if (access == Access::Plain) return rows;
+  }
+#pragma unroll
+  for (Bytes& row : rows) row = swizzle(row, picks);
+  return rows;
 }
 
 template <Access Kind>
@@ -51,52 +48,98 @@ template <Access Kind>
   }
 }
 
-template <std::size_t Order, Access Loads, Access Stores>
+template <std::size_t Order, Access Stores>
 void moveTiles(const KernelArguments& arguments, std::span<const TileOrigin> origins, const std::byte* in,
                std::byte* out) {
-  // Local copies stay in registers; the compiler must assume that a store may change the originals.
   const auto loadPicks = load<Bytes>(arguments.loads.picks.data());
   const auto storePicks = load<Bytes>(arguments.stores.picks.data());
   const std::ptrdiff_t secondLoad = arguments.loads.secondHalf;
   const std::ptrdiff_t secondStore = arguments.stores.secondHalf;
-  const std::size_t storeCount = arguments.stores.count;
-  std::array<const std::byte*, Order> sources;
-  std::array<std::byte*, Order> targets;
-#pragma unroll
-  for (std::size_t i = 0; i < Order; ++i) {
-    sources[i] = in + arguments.loads.offsets[i];
-    targets[i] = out + arguments.stores.offsets[i];
-  }
-
+  const Access loadAccess = arguments.loads.access;
+  const std::size_t storeCount = arguments.storeCount;
+  const auto sources = addresses<Order>(in, arguments.loads);
+  const auto targets = addresses<Order>(out, arguments.stores);
 #pragma nounroll
   for (const TileOrigin origin : origins) {
-    std::array<Bytes, Order> rows;
-#pragma unroll
-    for (std::size_t i = 0; i < Order; ++i) rows[i] = loadVector<Loads>(sources[i] + origin.in, loadPicks, secondLoad);
-    transposeRows(rows, 0, [&](std::size_t column, Bytes bytes) __attribute__((always_inline)) {
+    const auto rows = loadRows(sources, origin.in, loadAccess, loadPicks, secondLoad);
+    transposeSquare(rows, [&](std::size_t column, Bytes bytes) __attribute__((always_inline)) {
       storeVector<Stores>(targets[column] + origin.out, bytes, storePicks, secondStore);
       return column + 1 < storeCount;
     });
   }
 }
 
-template <Access Loads, Access Stores>
-Microkernel tileKernelOfOrder(std::size_t order) {
-  switch (order) {
-    case 1: return moveTiles<1, Loads, Stores>;
-    case 2: return moveTiles<2, Loads, Stores>;
-    case 4: return moveTiles<4, Loads, Stores>;
-    case 8: return moveTiles<8, Loads, Stores>;
-    default: return moveTiles<16, Loads, Stores>;
+template <std::size_t Order>
+constexpr std::array<Microkernel, 3> kTileKernels = {
+    moveTiles<Order, Access::Plain>, moveTiles<Order, Access::Swizzled>, moveTiles<Order, Access::Split>};
+
+/// A matrix of `Rows` by `Columns` elements whose input rows and output columns are each a whole number of vectors.
+template <std::size_t ElementBytes, std::size_t Rows, std::size_t Columns>
+void moveMatrices(const KernelArguments& arguments, std::span<const TileOrigin> origins, const std::byte* in,
+                  std::byte* out) {
+  constexpr std::size_t kOrder = kVectorBytes / ElementBytes;
+  const std::ptrdiff_t inStride = arguments.loads.offsets[1];
+  const std::ptrdiff_t outStride = arguments.stores.offsets[1];
+#pragma nounroll
+  for (const TileOrigin origin : origins) {
+#pragma unroll
+    for (std::size_t left = 0; left < Columns; left += kOrder) {
+      const std::byte* from = in + origin.in;
+#pragma unroll
+      for (std::size_t top = 0; top < Rows; top += kOrder) {
+        std::array<Bytes, kOrder> rows;
+#pragma unroll
+        for (std::size_t i = 0; i < kOrder; ++i, from += inStride) rows[i] = load<Bytes>(from + left * ElementBytes);
+        std::byte* to = out + origin.out + static_cast<std::ptrdiff_t>(left) * outStride;
+        transposeSquare(rows, [&](std::size_t /*column*/, Bytes bytes) __attribute__((always_inline)) {
+          store(to + top * ElementBytes, bytes);
+          to += outStride;
+          return true;
+        });
+      }
+    }
   }
 }
 
-template <Access Loads>
-Microkernel tileKernelThatLoads(std::size_t order, Access stores) {
-  if (stores == Access::Plain) return tileKernelOfOrder<Loads, Access::Plain>(order);
-  if (stores == Access::Swizzled) return tileKernelOfOrder<Loads, Access::Swizzled>(order);
-  return tileKernelOfOrder<Loads, Access::Split>(order);
+/// A matrix whose short side, of 2 to 4 channels, is packed: its rows in the input, or its columns in the output.
+template <std::size_t ElementBytes, std::size_t Rows, std::size_t Columns>
+void moveChannels(const KernelArguments& arguments, std::span<const TileOrigin> origins, const std::byte* in,
+                  std::byte* out) {
+  constexpr std::size_t kCount = Rows * Columns * ElementBytes / kVectorBytes;
+  constexpr std::size_t kSources = Rows < Columns ? Rows : 1;
+  constexpr std::size_t kTargets = Rows < Columns ? 1 : Columns;
+  const auto sources = addresses<kSources>(in, arguments.loads);
+  const auto targets = addresses<kTargets>(out, arguments.stores);
+#pragma nounroll
+  for (const TileOrigin origin : origins) {
+    std::array<Bytes, kCount> vectors;
+#pragma unroll
+    for (std::size_t i = 0; i < kCount; ++i) {
+      vectors[i] = load<Bytes>(sources[i / (kCount / kSources)] + origin.in + i % (kCount / kSources) * kVectorBytes);
+    }
+    vectors = transposePacked<ElementBytes, Rows, Columns>(vectors);
+#pragma unroll
+    for (std::size_t i = 0; i < kCount; ++i) {
+      store(targets[i / (kCount / kTargets)] + origin.out + i % (kCount / kTargets) * kVectorBytes, vectors[i]);
+    }
+  }
 }
+
+template <std::size_t ElementBytes, std::size_t Rows, std::size_t Columns>
+constexpr MatrixKernel matrixKernel() {
+  if constexpr (Rows == Columns) {
+    return {ElementBytes, Rows, Columns, moveMatrices<ElementBytes, Rows, Columns>};
+  } else {
+    return {ElementBytes, Rows, Columns, moveChannels<ElementBytes, Rows, Columns>};
+  }
+}
+
+constexpr std::array kMatrixKernels = {
+    matrixKernel<1, 32, 2>(), matrixKernel<1, 32, 3>(), matrixKernel<1, 16, 4>(),  matrixKernel<1, 2, 32>(),
+    matrixKernel<1, 4, 16>(), matrixKernel<2, 16, 2>(), matrixKernel<2, 16, 3>(),  matrixKernel<2, 2, 16>(),
+    matrixKernel<4, 8, 2>(),  matrixKernel<4, 8, 3>(),  matrixKernel<4, 2, 8>(),   matrixKernel<4, 3, 8>(),
+    matrixKernel<8, 4, 4>(),  matrixKernel<2, 8, 8>(),  matrixKernel<1, 16, 16>(), matrixKernel<4, 4, 4>(),
+};
 
 /// Copies `Size` bytes through registers. A plain `memcpy` would become a call into the engine, or 8-byte moves.
 template <std::size_t Size>
@@ -131,11 +174,13 @@ void moveLongRows(const KernelArguments& arguments, std::span<const TileOrigin> 
 
 }  // namespace
 
-Microkernel tileKernel(std::size_t order, Access loads, Access stores) {
-  if (loads == Access::Plain) return tileKernelThatLoads<Access::Plain>(order, stores);
-  if (loads == Access::Swizzled) return tileKernelThatLoads<Access::Swizzled>(order, stores);
-  return tileKernelThatLoads<Access::Split>(order, stores);
+Microkernel tileKernel(std::size_t order, Access stores) {
+  static constexpr std::array kByOrder = {kTileKernels<1>, kTileKernels<2>, kTileKernels<4>, kTileKernels<8>,
+                                          kTileKernels<16>};
+  return kByOrder[static_cast<std::size_t>(std::countr_zero(order))][static_cast<std::size_t>(stores)];
 }
+
+std::span<const MatrixKernel> matrixKernels() { return kMatrixKernels; }
 
 Microkernel rowKernel(std::size_t rowBytes) {
   if (rowBytes >= 1024) return moveLongRows;

@@ -21,7 +21,7 @@ enum class Access {
 
 /// The loads or the stores of a tile.
 struct TileSide {
-  std::size_t count = 0;
+  Access access = Access::Plain;
   /// From the tile's origin.
   std::array<std::ptrdiff_t, kVectorBytes> offsets{};
   std::array<std::uint8_t, kVectorBytes> picks{};
@@ -32,6 +32,7 @@ struct TileSide {
 struct KernelArguments {
   TileSide loads;
   TileSide stores;
+  std::size_t storeCount = 0;
   std::size_t rowBytes = 0;
 };
 
@@ -44,9 +45,20 @@ struct TileOrigin {
 using Microkernel = void (*)(const KernelArguments& arguments, std::span<const TileOrigin> origins, const std::byte* in,
                              std::byte* out);
 
-/// Loads `order` vectors, transposes them as a square of `16 / order`-byte lanes, and stores the first `stores.count`.
+/// Loads `order` vectors, transposes them as a square of `16 / order`-byte lanes, and stores the first `storeCount`.
 /// `order` is 1, 2, 4, 8 or 16.
-Microkernel tileKernel(std::size_t order, Access loads, Access stores);
+Microkernel tileKernel(std::size_t order, Access stores);
+
+/// Transposes a matrix of one size, with no swizzles and with all its addresses in registers, which makes the
+/// commonest tiles up to twice as fast. Unless the matrix is square, its short side must be packed.
+struct MatrixKernel {
+  std::uint8_t elementBytes;
+  std::uint8_t rows;
+  std::uint8_t columns;
+  Microkernel function;
+};
+
+std::span<const MatrixKernel> matrixKernels();
 
 /// Copies rows of exactly `rowBytes`.
 Microkernel rowKernel(std::size_t rowBytes);

@@ -29,6 +29,8 @@ struct Tile {
   Box box;
   /// The side of the square.
   std::size_t order = 1;
+  /// Set where a kernel was made for this very box. The windows are then full, and mean nothing more.
+  Microkernel matrix = nullptr;
 };
 
 /// The tile with the least work per byte, or none where copying row by row is less.

@@ -9,7 +9,10 @@ namespace {
 /// A copy by the host costs as much as moving about this many bytes.
 constexpr std::int64_t kCallBytes = 1024;
 constexpr std::int64_t kCacheLine = 64;
+constexpr std::int64_t kLongRun = 8 * kCallBytes;
 constexpr std::int64_t kMostRuns = 4096;
+constexpr std::int64_t kSmallestBlock = 128 << 10;
+constexpr std::int64_t kLargestBlock = 1 << 20;
 
 /// One side of a block, as it lies in the scratch.
 struct Staging {
@@ -51,6 +54,39 @@ Staging stage(const CopyAxes& block, std::int64_t CopyAxis::* stride, const Perm
 
 std::int64_t runCount(const Staging& staging) { return volumeOf(wholeBox(staging.axes)) / volumeOf(staging.run); }
 
+struct StagedBlock {
+  Box box;
+  Staging in;
+  Staging out;
+};
+
+StagedBlock stageBlock(const CopyAxes& axes, const Box& unit, HostSides host, std::int64_t bytes) {
+  StagedBlock block{chooseBlock(axes, unit, {bytes, host.in ? 16 : 1, host.out ? 16 : 1})};
+  const CopyAxes inner = within(axes, block.box);
+  if (host.in) block.in = stage(inner, &CopyAxis::inStride, inputOrder(inner), kCallBytes / 2);
+  if (host.out) block.out = stage(inner, &CopyAxis::outStride, outputOrder(inner), 0);
+  return block;
+}
+
+/// Small blocks stay in the cache and large ones need fewer calls, so this takes the smallest whose runs are long.
+StagedBlock chooseStaging(const CopyAxes& axes, const Box& unit, HostSides host) {
+  std::int64_t bytes = volumeOf(wholeBox(axes)) <= kLargestBlock ? kLargestBlock : kSmallestBlock;
+  bool mayGrow = true;
+  while (true) {
+    StagedBlock block = stageBlock(axes, unit, host, bytes);
+    const std::int64_t runs = runCount(block.in) + runCount(block.out);
+    // Only an input with gaps can be too large, or in too many pieces.
+    if (block.in.bytes + block.out.bytes > Transfer::kScratchBytes || runs > kMostRuns) {
+      bytes /= 2;
+      mayGrow = false;
+    } else if (mayGrow && bytes < kLargestBlock && runs * kLongRun > bytes) {
+      bytes *= 2;
+    } else {
+      return block;
+    }
+  }
+}
+
 }  // namespace
 
 Transfer::Transfer(const StridedView& view, std::size_t elementSize, HostSides host) : host_(host) {
@@ -61,7 +97,7 @@ Transfer::Transfer(const StridedView& view, std::size_t elementSize, HostSides h
     plan_.emplace(axes);
     return;
   }
-  if (host.in && host.out && axes[0].size >= kCallBytes) {
+  if (host.in && host.out && axes[0].size >= 2 * kCallBytes) {
     unit[0] = axes[0].size;
     const Box block = chooseBlock(axes, unit, {64 * unit[0], 0, 1});
     blocks = Grid(axes, block, order);
@@ -70,20 +106,7 @@ Transfer::Transfer(const StridedView& view, std::size_t elementSize, HostSides h
   }
 
   unit[0] = static_cast<std::int64_t>(elementSize);
-  BlockGoal goal{128 << 10, host.in ? 16 : 1, host.out ? 16 : 1};
-  const auto stageBlock = [&](const CopyAxes& block) {
-    return std::pair(host.in ? stage(block, &CopyAxis::inStride, inputOrder(block), kCallBytes / 2) : Staging{},
-                     host.out ? stage(block, &CopyAxis::outStride, order, 0) : Staging{});
-  };
-  Box block = chooseBlock(axes, unit, goal);
-  auto [in, out] = stageBlock(within(axes, block));
-  // Only an input with gaps can be too large, or in too many pieces.
-  while (in.bytes + out.bytes > kScratchBytes || runCount(in) > kMostRuns) {
-    goal.bytes /= 2;
-    block = chooseBlock(axes, unit, goal);
-    std::tie(in, out) = stageBlock(within(axes, block));
-  }
-
+  const auto [block, in, out] = chooseStaging(axes, unit, host);
   blocks = Grid(axes, block, order);
   staged_ = {-in.start, in.bytes};
   CopyAxes inner = within(axes, block);
@@ -100,8 +123,8 @@ Transfer::Transfer(const StridedView& view, std::size_t elementSize, HostSides h
   plan_.emplace(simplified(inner));
 }
 
-void Transfer::run(std::int64_t block, const std::byte* in, std::byte* out, std::byte* scratch) const {
-  const Offsets origin = blocks.origin(block);
+[[gnu::flatten]] void Transfer::run(std::int64_t block, const std::byte* in, std::byte* out, std::byte* scratch) const {
+  const Offsets origin = block == 0 ? Offsets{} : blocks.origin(block);
   plan_->run(host_.in ? scratch + staged_.in : in + origin.in, host_.out ? scratch + staged_.out : out + origin.out);
 }
 

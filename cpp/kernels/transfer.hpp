@@ -26,7 +26,7 @@ struct HostSides {
 /// from the block's origin. A side in our own memory has no runs, and is used in place.
 class Transfer {
  public:
-  static constexpr std::int64_t kScratchBytes = 4 << 20;
+  static constexpr std::int64_t kScratchBytes = 8 << 20;
 
   Transfer(const StridedView& view, std::size_t elementSize, HostSides host);
 

@@ -1,13 +1,11 @@
 // Carrying out a plan, for each kind of input and output.
-import { checked } from "../boundary.js";
 import { type ArrayType, arrayTypeOf, dtypeFor, type TypedArray } from "../dtype.js";
 import { invalidArgument, ShapewrightError } from "../error.js";
 import { describe, mayOverlap, newArray, shapeText, wrongLength } from "./arguments.js";
 import type { Input } from "./input.js";
 import { type Plan, planFor, RESHAPE } from "./plan.js";
 import type { Storage } from "./storage.js";
-import { Transfer } from "./transfer.js";
-import { scratchNumbers, wasm } from "./wasm.js";
+import { sourceOffsets, Transfer } from "./transfer.js";
 
 const OFFSETS_AT_ONCE = 4096;
 /** Engines stop the process, or turn the array into a hash table, not far above this. */
@@ -88,8 +86,7 @@ function moveItems({ slot, count }: Plan, input: Input, out: unknown[] | undefin
   const moved = out ?? new Array<unknown>(count);
   for (let first = 0; first < count; first += OFFSETS_AT_ONCE) {
     const listed = Math.min(OFFSETS_AT_ONCE, count - first);
-    checked(wasm(), wasm().listSourceOffsets(slot, first, listed));
-    const offsets = scratchNumbers();
+    const offsets = sourceOffsets(slot, first, listed);
     for (let i = 0; i < listed; i++) moved[first + i] = items[input.offset + (offsets[i] as number)];
   }
   return moved;

@@ -19,8 +19,8 @@ export type AxisSizes = Readonly<Record<string, number | bigint>>;
 const OPTIONS = ["out"];
 
 function move(tensor: unknown, operation: Operation, argument: unknown, options?: MoveOptions<unknown>): unknown {
-  if (options !== undefined) checkOptions(options, OPTIONS);
   const out = options?.out ?? undefined;
+  if (out === undefined && options !== undefined) checkOptions(options, OPTIONS);
   const storage = storageOf(out);
   const input = readInput(tensor);
   const plan = planFor(input, operation, argument ?? undefined, storage !== undefined);
