@@ -4,6 +4,8 @@ export type ErrorCode =
 
 /** Everything the library refuses. A refused call changes nothing. Branch on `code` and `node`, never on the text. */
 export class ShapewrightError extends Error {
+  /** @internal Minifying would change the name that `console.log` shows. */
+  static override readonly name = "ShapewrightError";
   override readonly name: string = "ShapewrightError";
   /** Why the call was refused. */
   readonly code: ErrorCode;

@@ -1,7 +1,8 @@
 // Builds dist/. With --quick the wasm is linked without optimisation, which suits an edit-and-test loop.
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { embedWasm } from "./embed-wasm.js";
 import { installDependencies, npmProgram, root, run } from "./shell.js";
 import { buildPreset } from "./toolchain.js";
 
@@ -28,5 +29,17 @@ await build({
   platform: "neutral",
   packages: "external",
   target: "es2022",
+  plugins: [embedWasm],
   logLevel: "warning",
+});
+
+// The shared chunk is all that `shapewright/layout` loads, and that has a size budget.
+const chunks = readdirSync(join(root, "dist")).filter((name) => name.startsWith("shared-"));
+await build({
+  absWorkingDir: join(root, "dist"),
+  entryPoints: options.quick ? [] : chunks,
+  outdir: ".",
+  allowOverwrite: true,
+  minify: true,
+  target: "es2022",
 });

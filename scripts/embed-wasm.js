@@ -1,29 +1,36 @@
 // Emscripten embeds wasm as base64, which hides repeats from gzip and so costs a third more to download.
-// This esbuild plugin embeds it as a string with one character per byte.
-import { readFile } from "node:fs/promises";
+// This esbuild plugin moves it to a module of its own, as a string with one character per byte.
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 
 // Moves the commonest bytes, 0 and the SIMD prefix among them, to characters that need no escape.
 const SHIFT = 20;
+const EMBEDDED = /base64Decode\(["']([\w+/=]+)["']\)/;
 
-const DECODER = `
-function bytesOf(text) {
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i) - ${SHIFT};
-  return bytes;
-}`;
-
-function asText(base64) {
+function moduleOf(base64) {
   const shifted = Buffer.from(base64, "base64").map((byte) => byte + SHIFT);
-  return JSON.stringify(shifted.toString("latin1"));
+  return `
+    const text = ${JSON.stringify(shifted.toString("latin1"))};
+    export default function () {
+      const bytes = new Uint8Array(text.length);
+      for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i) - ${SHIFT};
+      return bytes;
+    }`;
 }
 
 export const embedWasm = {
   name: "embed-wasm",
   setup(build) {
+    const { absWorkingDir, outdir } = build.initialOptions;
+    build.onResolve({ filter: /-wasm\.js$/ }, () => ({ external: true }));
     build.onLoad({ filter: /js[\\/]wasm[\\/]\w+\.js$/ }, async ({ path }) => {
-      const source = await readFile(path, "utf8");
-      const embedded = source.replace(/base64Decode\(["']([\w+/=]+)["']\)/, (_, wasm) => `bytesOf(${asText(wasm)})`);
-      return { contents: embedded + DECODER };
+      const source = readFileSync(path, "utf8");
+      const base64 = EMBEDDED.exec(source)?.[1];
+      if (!base64) return { contents: source };
+      const file = `${basename(path, ".js")}-wasm.js`;
+      const { code } = await build.esbuild.transform(moduleOf(base64), { minify: true });
+      writeFileSync(join(absWorkingDir, outdir, file), code);
+      return { contents: `import wasmBytes from "./${file}";\n${source.replace(EMBEDDED, "wasmBytes()")}` };
     });
   },
 };
