@@ -22,7 +22,7 @@ export interface ArrayType {
 }
 
 // Where two dtypes share an array, the first is the one that the array means by itself.
-const ARRAY_TYPES = {
+const TYPES_BY_DTYPE = {
   float32: Float32Array,
   float64: Float64Array,
   int8: Int8Array,
@@ -39,19 +39,20 @@ const ARRAY_TYPES = {
 };
 
 /** An element type that a typed array holds, one item per element. */
-export type DType = keyof typeof ARRAY_TYPES;
+export type DType = keyof typeof TYPES_BY_DTYPE;
 
 /** Every `DType`. */
-export const DTYPES = Object.keys(ARRAY_TYPES) as DType[];
+export const DTYPES = Object.keys(TYPES_BY_DTYPE) as DType[];
 
 /** The array that holds a dtype. bfloat16 is bits in a `Uint16Array`, as is float16 without `Float16Array`. */
 export function arrayTypeFor(dtype: unknown): ArrayType | undefined {
-  return DTYPES.includes(dtype as DType) ? (ARRAY_TYPES[dtype as DType] as ArrayType) : undefined;
+  return DTYPES.includes(dtype as DType) ? (TYPES_BY_DTYPE[dtype as DType] as ArrayType) : undefined;
 }
 
-const TYPES_BY_NAME = new Map<unknown, ArrayType>(
-  [...Object.values(ARRAY_TYPES), Uint8ClampedArray].map((type) => [type.name, type as ArrayType]),
-);
+/** Every type of array that this runtime has. */
+export const ARRAY_TYPES = [...new Set(Object.values(TYPES_BY_DTYPE)), Uint8ClampedArray] as ArrayType[];
+
+const TYPES_BY_NAME = new Map(ARRAY_TYPES.map((type) => [type.name, type]));
 
 let latestType: ArrayType | undefined;
 
@@ -65,7 +66,7 @@ export function arrayTypeOf(data: unknown): ArrayType | undefined {
 
 /** The dtype that an array type means by itself. */
 export function dtypeFor(type: ArrayType): DType {
-  return DTYPES.find((dtype) => ARRAY_TYPES[dtype] === type) ?? "uint8";
+  return DTYPES.find((dtype) => TYPES_BY_DTYPE[dtype] === type) ?? "uint8";
 }
 
 /** Whether arrays of `type` can hold `dtype`. Bytes may be clamped, and float16 may always be bits. */

@@ -3,7 +3,7 @@ import { type ArrayType, arrayTypeOf, type TypedArray } from "../dtype.js";
 import { invalidArgument, ShapewrightError } from "../error.js";
 
 /** Far above the limit on rank, which the core checks. It keeps lists inside the scratch buffer. */
-const LONGEST_LIST = 1024;
+export const LONGEST_LIST = 1024;
 
 /** A value, for a message. */
 export function describe(value: unknown): string {

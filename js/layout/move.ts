@@ -59,11 +59,10 @@ export function moveToStorage(plan: Plan, input: Input, out: Storage): void {
 }
 
 /** Kernels cannot work in place, so this goes round by a copy. */
-function moveInPlace({ operation, names, values }: Plan, storage: Storage): void {
+function moveInPlace({ operation, argument }: Plan, storage: Storage): void {
   const { type, shape } = storage;
   const copy = { data: newArray(type, storage.view()), type, isResident: false, shape, stride: undefined, offset: 0 };
-  const sizes = Object.fromEntries(names.map((name, i) => [name, values?.[i]]));
-  moveToStorage(planFor(copy, operation, typeof operation === "string" ? sizes : values, true), copy, storage);
+  moveToStorage(planFor(copy, operation, argument, true), copy, storage);
 }
 
 /** The elements in row-major order. They share the input's memory if they lie that way in it. */

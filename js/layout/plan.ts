@@ -1,8 +1,8 @@
 // A bounded cache of plans. A call that matches one needs no checks of its shape or arguments.
 import { checked } from "../boundary.js";
-import type { ArrayType } from "../dtype.js";
+import { ARRAY_TYPES, type ArrayType } from "../dtype.js";
 import { invalidArgument, ShapewrightError } from "../error.js";
-import { describe, isList, shapeText, toInteger, toIntegers, wrongLength } from "./arguments.js";
+import { describe, isList, LONGEST_LIST, shapeText, toInteger, toIntegers, wrongLength } from "./arguments.js";
 import type { Input } from "./input.js";
 import type { Transfer } from "./transfer.js";
 import { listReader, wasm, writeLists } from "./wasm.js";
@@ -14,6 +14,9 @@ export const RESHAPE = 1;
 /** One of those, or a pattern to rearrange by, which takes a record of sizes. */
 export type Operation = typeof TRANSPOSE | typeof RESHAPE | string;
 
+type Argument = number[] | Record<string, number> | undefined;
+type CheckedInput = Input & { shape: number[]; stride: number[] | undefined };
+
 /** One operation on one kind of input. */
 export interface Plan {
   readonly hash: number;
@@ -24,6 +27,8 @@ export interface Plan {
   readonly isResidentOut: boolean;
   readonly inputShape: readonly number[];
   readonly stride: readonly number[] | undefined;
+  readonly argument: Argument;
+  /** The argument again, in a form that is quick to compare. */
   readonly names: readonly string[];
   readonly values: readonly number[] | undefined;
 
@@ -46,7 +51,8 @@ let latest: Plan | undefined;
 /** The plan of an operation, for an input that has the elements it needs. */
 export function planFor(input: Input, operation: Operation, argument: unknown, isResidentOut: boolean): Plan {
   if (!latest || !matches(latest, input, operation, argument, isResidentOut)) {
-    latest = findPlan(input, operation, argument, isResidentOut);
+    latest =
+      cachedPlan(input, operation, argument, isResidentOut) ?? checkedPlan(input, operation, argument, isResidentOut);
   }
   if (latest.stride) checkReach(latest, input);
   else if (input.data.length !== latest.count) throw wrongDataLength(latest, input);
@@ -92,10 +98,14 @@ function isSameRecord({ names, values }: Plan, given: unknown): boolean {
   return count === names.length;
 }
 
-const mix = (hash: number, number: number) => (Math.imul(hash ^ number, 0x2c1b3c6d) + (hash >>> 13)) | 0;
+function mix(hash: number, item: unknown): number {
+  return (Math.imul(hash ^ (typeof item === "number" ? item : 0), 0x2c1b3c6d) + (hash >>> 13)) | 0;
+}
 
-function mixList(hash: number, list: readonly number[] | undefined): number {
-  return list ? list.reduce(mix, mix(hash, list.length)) : hash;
+function mixList(seed: number, list: unknown): number {
+  let hash = mix(seed, 1);
+  if (Array.isArray(list)) for (let i = 0; i < list.length && i < LONGEST_LIST; i++) hash = mix(hash, list[i]);
+  return hash;
 }
 
 function mixText(seed: number, text: string): number {
@@ -104,36 +114,49 @@ function mixText(seed: number, text: string): number {
   return hash;
 }
 
-function readArgument(operation: Operation, argument: unknown): [names: string[], values: number[] | undefined] {
-  if (operation === RESHAPE) return [[], toIntegers(argument, "the target shape")];
-  if (operation === TRANSPOSE) return [[], argument === undefined ? undefined : toIntegers(argument, "perm")];
-  const sizes = (argument ?? {}) as Record<string, unknown>;
+function hashOf(input: Input, operation: Operation, argument: unknown, isResidentOut: boolean): number {
+  let hash = mixText(
+    2 * Number(input.isResident) + Number(isResidentOut),
+    typeof operation === "string" ? operation : "",
+  );
+  hash = mixList(mixList(mix(hash, ARRAY_TYPES.indexOf(input.type as ArrayType)), input.shape), input.stride);
+  if (typeof operation !== "string") return mixList(mix(hash, operation), argument) >> 1;
+  for (const name in argument as object) hash = mix(mixText(hash, name), (argument as Record<string, unknown>)[name]);
+  return hash >> 1;
+}
+
+function cachedPlan(input: Input, operation: Operation, argument: unknown, isResidentOut: boolean): Plan | undefined {
+  const plan = byHash.get(hashOf(input, operation, argument, isResidentOut));
+  return plan && matches(plan, input, operation, argument, isResidentOut) ? plan : undefined;
+}
+
+function checkedArgument(operation: Operation, argument: unknown): Argument {
+  if (operation === RESHAPE) return toIntegers(argument, "the target shape");
+  if (operation === TRANSPOSE) return argument === undefined ? undefined : toIntegers(argument, "perm");
+  const sizes = argument ?? {};
   if (typeof sizes !== "object" || isList(sizes)) {
     throw invalidArgument(`sizes must be an object such as { p: 2 }, but are ${describe(sizes)}`);
   }
-  const names = Object.keys(sizes);
-  const values = names.map((name) => toInteger(sizes[name], `the size of ${name}`));
-  return [names, toIntegers(values, "sizes")];
+  return Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, toInteger(size, describe(name))]));
 }
 
-function findPlan(input: Input, operation: Operation, argument: unknown, isResidentOut: boolean): Plan {
-  const { type, isResident: isResidentIn } = input;
-  const inputShape = toIntegers(input.shape, "shape");
-  const stride = input.stride === undefined ? undefined : toIntegers(input.stride, "stride");
-  if (stride && stride.length !== inputShape.length) {
-    throw invalidArgument(`the stride ${shapeText(stride)} does not fit the shape ${shapeText(inputShape)}`);
+/** Checks a call and brings it to plain numbers, in which form it may be known after all. */
+function checkedPlan(given: Input, operation: Operation, givenArgument: unknown, isResidentOut: boolean): Plan {
+  const shape = toIntegers(given.shape, "shape");
+  const stride = given.stride === undefined ? undefined : toIntegers(given.stride, "stride");
+  if (stride && stride.length !== shape.length) {
+    throw invalidArgument(`the stride ${shapeText(stride)} does not fit the shape ${shapeText(shape)}`);
   }
-  const [names, values] = readArgument(operation, argument);
+  const input = { ...given, shape, stride };
+  const argument = checkedArgument(operation, givenArgument);
+  return cachedPlan(input, operation, argument, isResidentOut) ?? makePlan(input, operation, argument, isResidentOut);
+}
 
-  let hash = typeof operation === "string" ? names.reduce(mixText, mixText(0, operation)) : operation;
-  hash = mix(mixText(hash, type?.name ?? ""), 2 * Number(isResidentIn) + Number(isResidentOut));
-  hash = mixList(mixList(mixList(hash, inputShape), stride), values) >> 1;
-  const known = byHash.get(hash);
-  const plainArgument = typeof operation === "string" ? argument : values;
-  if (known && matches(known, { ...input, shape: inputShape, stride }, operation, plainArgument, isResidentOut)) {
-    return known;
-  }
-
+function makePlan(input: CheckedInput, operation: Operation, argument: Argument, isResidentOut: boolean): Plan {
+  const { type, isResident: isResidentIn, shape: inputShape, stride } = input;
+  const hash = hashOf(input, operation, argument, isResidentOut);
+  const names = typeof operation === "string" ? Object.keys(argument as object) : [];
+  const values = argument && toIntegers(Object.values(argument), "sizes");
   const module = wasm();
   const slot = nextSlot;
   const evicted = bySlot[slot];
@@ -158,6 +181,7 @@ function findPlan(input: Input, operation: Operation, argument: unknown, isResid
     isResidentOut,
     inputShape,
     stride,
+    argument,
     names,
     values,
     shape,

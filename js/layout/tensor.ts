@@ -18,6 +18,8 @@ export function dtypeOf(tensor: unknown, type: ArrayType): DType {
  * frees a forgotten one; `dispose` frees it at once.
  */
 export class Tensor<Data extends TypedArray = TypedArray> {
+  /** @internal Minifying would change the name that `console.log` shows. */
+  static readonly name = "Tensor";
   /** The element type, such as `"float32"`. */
   readonly dtype: DType;
   /** The size of each axis. */

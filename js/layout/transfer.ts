@@ -7,6 +7,7 @@ import { heapView, listReader, scratchNumbers, wasm } from "./wasm.js";
 
 /** Below this many elements, a loop beats making a view. */
 const SHORT_RUN = 16;
+const TINY = 64;
 
 /** One prepared copy. A side in wasm memory is given by its address. */
 export class Transfer {
@@ -45,7 +46,7 @@ export class Transfer {
     this.isWhole = blockCount === 1 && !bypassesScratch && this.gathered.length <= 2 && this.scattered.length <= 2;
     this.scratch = this.scratchView();
     this.result = this.scatteredView(0);
-    if (isHostIn && isHostOut && count <= SHORT_RUN) this.picks = Array.from(sourceOffsets(slot, 0, count), (at) => at);
+    if (isHostIn && isHostOut && count <= TINY) this.picks = Array.from(sourceOffsets(slot, 0, count), (at) => at);
   }
 
   /** From wasm memory to wasm memory. */

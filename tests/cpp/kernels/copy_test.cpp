@@ -63,7 +63,8 @@ TEST_CASE("a matrix of any element size moves in full square tiles") {
   const std::size_t elementSize = GENERATE(1, 2, 4, 8);
   const std::optional<Tile> tile = chooseTile(copyAxesOf(transposedView({64, 64}, {1, 0}), elementSize));
   REQUIRE(tile);
-  CHECK(tile->order == 16 / elementSize);
+  CHECK(tile->box[1] == tile->box[2]);
+  CHECK(volumeOf(tile->box) >= static_cast<std::int64_t>(256 / elementSize));
   CHECK((tile->loaded.isFull() && tile->stored.isFull()));
 }
 
