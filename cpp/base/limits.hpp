@@ -10,6 +10,7 @@ inline constexpr std::size_t kRank = 64;
 inline constexpr std::size_t kNesting = 100;
 /// After functions are expanded.
 inline constexpr std::size_t kNodes = 1'000'000;
+inline constexpr std::size_t kTensors = 4 * kNodes;
 /// Symbols and operations in one formula. A larger one becomes unknown.
 inline constexpr std::size_t kFormulaSize = 400;
 /// Elements of a tensor whose value is followed through the graph.

@@ -64,6 +64,8 @@ class Constraints {
 
   DimPool& pool() const { return pool_; }
   const std::vector<Constraint>& recorded() const { return recorded_; }
+  /// Whether no undecided branch is being inferred.
+  bool isUnconditional() const { return condition_ == 1; }
   /// Makes `node` the owner of what is recorded from now on. Returns the previous owner.
   std::uint32_t enterNode(std::uint32_t node);
   /// A lasting copy, for a `failure` that is not a literal.
@@ -81,6 +83,7 @@ class Constraints {
     Constraints& constraints_;
     Dim outerCondition_;
     std::size_t outerAssumptions_;
+    bool keepsAssumptions_;
   };
 
   /// A state to go back to, forgetting all that was recorded and assumed since.
@@ -92,7 +95,6 @@ class Constraints {
   void rollBack(Checkpoint checkpoint);
 
  private:
-  void record(Constraint::Relation relation, Dim left, Dim right, Subject subject);
   void settle(Dim holds, Constraint::Relation relation, Dim left, Dim right, Subject subject);
 
   DimPool& pool_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -17,7 +18,9 @@ class Dim {
  public:
   constexpr Dim() = default;
   constexpr Dim(std::int64_t value) : bits_(isBoxed(value) ? kUnknown : value) {}
-  explicit Dim(const Expr* expr)
+  // A template, so that a literal 0 is not taken for a null pointer.
+  template <std::same_as<Expr> Formula>
+  explicit Dim(const Formula* expr)
       : bits_(kUnknown | static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(expr))) {}
   static constexpr Dim unknown() { return {}; }
 

@@ -72,6 +72,7 @@ class DimPool {
   Dim symbol(std::string_view name);
   /// Unknown if there is none.
   Dim findSymbol(std::string_view name) const;
+  std::vector<std::string_view> inputSymbolNames() const;
   /// A new symbol. A named kind gets a name that is not in use, made from `stem`.
   Dim freshSymbol(SymbolKind kind, Bounds bounds, std::string_view stem = {});
 

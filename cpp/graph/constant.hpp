@@ -4,17 +4,15 @@
 
 #include "base/byte_source.hpp"
 #include "dim/pool.hpp"
+#include "graph/side_files.hpp"
 #include "shape/tensor.hpp"
 
 namespace shapewright {
 
-/// The files beside a model: TF.js shards, or ONNX external data.
-class SideFiles {
- public:
-  virtual ~SideFiles() = default;
-  /// Null if the file is not there. A source lives as long as this object.
-  virtual ByteSource* open(std::string_view path) = 0;
-};
+/// Whether a tensor of this type and shape is small enough, and of a kind, that its value is worth following.
+bool mayDecideShapes(const Tensor& tensor);
+/// Sets the value of such a tensor from its raw elements.
+void decodeValue(Tensor& tensor, const char* bytes, DimPool& pool);
 
 /// A tensor stored in a model. Its elements are read only if they are few, or if a run needs them.
 /// Constants live in the model's arena. A format subclasses this for an encoding of its own.

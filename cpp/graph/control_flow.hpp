@@ -4,6 +4,10 @@
 
 namespace shapewright {
 
+/// Runs `infer` under `condition`, unless that is false. A conflict in it becomes the constraint that the condition
+/// is false, if it may be. Returns whether `infer` ran to its end.
+bool inferIfTaken(Dim condition, FunctionRef<void()> infer, Constraints& constraints);
+
 /// Infers the branches that `condition` allows, each under its side of it, and joins their results.
 /// A conflict in one branch becomes the constraint that it is not taken; one in both is an error.
 Tensors ifElse(Dim condition, FunctionRef<Tensors()> ifTrue, FunctionRef<Tensors()> ifFalse, Constraints& constraints);

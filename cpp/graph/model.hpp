@@ -87,6 +87,12 @@ struct Subgraph {
   /// In any order: `schedule` sorts them.
   std::vector<NodeId> nodes;
   std::span<const Attribute> defaultAttributes;
+
+  // `schedule` fills these in.
+  /// The tensors of the graphs around it that it reads.
+  std::vector<TensorId> captures;
+  /// How often it would occur if all calls were expanded, counted no further than the node limit.
+  std::uint32_t occurrences = 0;
 };
 
 enum class Severity { Error, Warning };
@@ -140,6 +146,9 @@ struct Model {
   /// Only the nodes that the outputs need are part of the graph, as under a signature.
   bool dropsUnusedNodes = false;
 };
+
+/// Prints its op and its name: `Add "sum"`.
+void appendText(std::string& out, const Node& node);
 
 /// Throws `code`, with the node's op and name before `fact`.
 [[noreturn]] void failAt(const Node& node, ErrorCode code, std::string_view fact);

@@ -25,7 +25,7 @@ class OpContext {
 
   std::size_t inputCount() const { return node.inputs.size(); }
   /// False for an optional input that is left out.
-  bool has(std::size_t input) const { return input < node.inputs.size() && node.inputs[input] != kAbsent; }
+  bool has(std::size_t input) const;
   const Tensor& input(std::size_t index) const;
   const Shape& shape(std::size_t input) const;
   /// Inputs `first` up to `end`.
@@ -89,10 +89,12 @@ class OpContext {
   template <class T>
   std::span<const T> list(const char* name) const;
 
+  const Attribute* follow(std::string_view name) const;
+  Tensor* slotOf(std::size_t output);
+
   Inference& inference_;
   /// The node that called the function this node is in.
   const OpContext* caller_;
-  mutable const Subgraph* callee_ = nullptr;
   std::size_t outputsOffered_ = 0;
 };
 

@@ -9,7 +9,7 @@ namespace shapewright {
 /// What a 0 in a reshape's target means.
 enum class ZeroSize {
   Literal,      ///< NumPy, and ONNX with allowzero: a -1 beside it is refused
-  CopiesInput,  ///< ONNX: the input's size on that axis
+  CopiesInput,  ///< ONNX: the input's size on that axis; a -1 beside a size that is still 0 is refused
   Skipped,      ///< TensorFlow and TFLite: literal, and a -1 beside it is worked out from the sizes that are not 0
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dim/dim.hpp"
+#include "dim/substitute.hpp"
 
 namespace shapewright {
 
@@ -60,6 +60,10 @@ class Shape {
   Dims dims_;
   bool hasRank_ = false;
 };
+
+/// The symbols of all its dims, in order of appearance.
+Symbols symbolsOf(const Shape& shape);
+Shape substitute(const Shape& shape, FunctionRef<std::optional<Dim>(const Expr& part)> replace);
 
 /// "[2, ?, seq]", or "?" for an unknown rank.
 void appendText(std::string& out, const Shape& shape);

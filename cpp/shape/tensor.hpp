@@ -39,12 +39,16 @@ struct Tensor {
   Shape shape;
   /// The elements of a small tensor of static shape, in row-major order. Floats are as in dim/real.hpp.
   std::optional<Dims> value;
+  /// The largest element of a run of indices that is too long to follow, such as a range; else unknown.
+  Dim largest;
   /// The raw elements. Present only while `Graph::run` executes.
   std::shared_ptr<const char[]> data;
   /// What a sequence, list, optional or variable holds.
   std::shared_ptr<const Sequence> sequence;
   /// The condition under which it is computed at all: in TensorFlow's dataflow branches, the other side is dead.
   Dim liveWhen = 1;
+  /// Set for a function's parameter that the call leaves out.
+  bool isLeftOut = false;
 };
 
 using Tensors = std::vector<Tensor>;
