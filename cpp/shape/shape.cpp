@@ -98,6 +98,6 @@ Shape substitute(const Shape& shape, FunctionRef<std::optional<Dim>(const Expr& 
   return dims;
 }
 
-void appendText(std::string& out, const Shape& shape) { out += shape.hasRank() ? text(shape.dims()) : "?"; }
+void appendText(std::string& out, const Shape& shape) { out += shape.hasRank() ? text(std::span(shape.dims())) : "?"; }
 
 }  // namespace shapewright
