@@ -1,0 +1,18 @@
+// Figures as they stand in docs/performance.md.
+
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+export const ratio = (value) => `${value.toFixed(value < 9.95 ? (value < 1 ? 2 : 1) : 0)}x`;
+
+export function duration(milliseconds) {
+  const [scale, unit] = milliseconds < 1e-3 ? [1e6, "ns"] : milliseconds < 1 ? [1e3, "µs"] : [1, "ms"];
+  return `${Number((milliseconds * scale).toPrecision(3))} ${unit}`;
+}
+
+export function markdown(tables) {
+  const line = (cells) => `| ${cells.join(" | ")} |\n`;
+  const table = ({ title, columns, rows }) =>
+    `${title}\n\n${[columns, columns.map(() => "---"), ...rows].map(line).join("")}`;
+  return tables.map(table).join("\n");
+}
