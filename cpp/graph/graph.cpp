@@ -94,7 +94,9 @@ void Graph::repeatEditsOf(const Graph& other) {
 void Graph::indexTensor(TensorId id) const {
   if (id == kAbsent || index_->isListed[id]) return;
   index_->isListed[id] = true;
-  if (index_->tensorNames.insert(model().tensors[id].name, id) == id) index_->tensors.push_back(id);
+  // A tensor with no name only orders nodes.
+  const std::string_view name = model().tensors[id].name;
+  if (!name.empty() && index_->tensorNames.insert(name, id) == id) index_->tensors.push_back(id);
 }
 
 void Graph::indexNode(NodeId id) const {

@@ -27,7 +27,7 @@ Dims foldSegments(Binary operation, const Tensor& data, const Ints& ids, std::si
 Dim segmentCount(const Tensor& ids, Constraints& constraints) {
   if (ids.value && ids.value->empty()) return 0;
   if (ids.value && !ids.value->back().isUnknown()) return ids.value->back() + 1;
-  return constraints.dataDependent("segments");
+  return ids.largest.isUnknown() ? constraints.dataDependent("segments") : max(ids.largest + 1, 0);
 }
 
 Shape sortedSegments(const Shape& data, const Tensor& ids, Constraints& constraints) {
