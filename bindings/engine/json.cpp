@@ -25,7 +25,8 @@ void appendText(std::string& out, const JsonString& json) {
 }
 
 void appendText(std::string& out, JsonDim json) {
-  if (json.dim.isConstant()) return shapewright::appendText(out, checkedGivenSize(json.dim));
+  if (json.dim.isConstant())
+    return shapewright::appendText(out, boundsOf(json.dim).low < 0 ? json.dim : checkedGivenSize(json.dim));
   if (isPrintable(json.dim)) return appendText(out, JsonString{text(json.dim)});
   out += "null";
 }

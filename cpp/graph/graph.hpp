@@ -28,6 +28,7 @@ class Graph {
 
   const Model& model() const { return *inference_.model; }
   const Inference& inference() const { return inference_; }
+  std::vector<Diagnostic>& diagnostics() { return inference_.diagnostics; }
   const GraphOptions& options() const { return options_; }
   const Tensor& tensor(TensorId id) const { return inference_.tensors[id]; }
   const std::vector<TensorId>& inputs() const { return inputs_; }

@@ -6,6 +6,7 @@
 #include "base/checked.hpp"
 #include "base/error.hpp"
 #include "dim/polynomial.hpp"
+#include "rules/subjects.hpp"
 
 namespace shapewright {
 namespace {
@@ -114,7 +115,7 @@ Tensor reshape(const Tensor& input, const Dims& target, ZeroSize zero, Constrain
   } else if (input.shape.hasRank() && !(sizes.contains(0) && input.shape.dims().contains(0))) {
     const auto [count, wanted] = cancelled(input.shape.dims(), sizes);
     if (provenDifferent(count, wanted)) failToReshape(input.shape, sizes, text(" (", product(sizes), " elements)"));
-    constraints.requireEqual(count, wanted, "the product of the regrouped sizes");
+    constraints.requireEqual(count, wanted, kRegroupedSizes);
   }
   return input.reshaped(std::move(sizes));
 }

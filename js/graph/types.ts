@@ -65,8 +65,8 @@ export interface Diagnostic {
 
 /** Something that the input sizes must satisfy. */
 export interface Constraint {
-  /** The name of the node that needs it. */
-  readonly node: string;
+  /** The name of the node that needs it; `null` if it comes from a shape that was set on an input. */
+  readonly node: string | null;
   /** In plain words, such as `"width must be a multiple of 8"`. */
   readonly text: string;
   readonly symbols: readonly string[];
