@@ -15,6 +15,9 @@ function(add_layer folder)
   target_link_libraries(shapewright_${name} PUBLIC ${LAYER_USES})
   if(EMSCRIPTEN)
     target_compile_options(shapewright_${name} PRIVATE ${LAYER_OPTIMIZE})
+  elseif(SHAPEWRIGHT_SANITIZE)
+    # One build serves both the unit tests and the fuzz targets.
+    target_compile_options(shapewright_${name} PRIVATE -O1 -fsanitize=fuzzer-no-link)
   endif()
 endfunction()
 
