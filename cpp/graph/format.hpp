@@ -6,6 +6,9 @@ namespace shapewright {
 
 struct ImportOptions {
   std::optional<std::string> signature;
+  /// Gives `node` the op, rule and attributes of a TensorFlow NodeDef in the model's file, if that op has a rule.
+  /// TFLite embeds such nodes, and formats do not know each other, so cpp/load passes this along.
+  void (*readTensorFlowNode)(Model& model, ByteRange nodeDef, Node& node) = nullptr;
 };
 
 /// Part of a saved file: bytes of the original, or new ones.

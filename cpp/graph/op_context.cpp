@@ -196,6 +196,8 @@ Tensors OpContext::call(SubgraphId callee, Tensors inputs) const {
 
 const Model& OpContext::model() const { return *inference_.model; }
 
+const Tensor& OpContext::tensorAt(TensorId id) const { return inference_.tensors[id]; }
+
 DType OpContext::outputType(std::size_t output) const {
   const bool exists = output < outputCount() && node.outputs[output] != kAbsent;
   const Declaration* declared = exists ? model().tensors[node.outputs[output]].declared : nullptr;

@@ -69,6 +69,8 @@ class OpContext {
   /// Infers a subgraph for these inputs, and returns its outputs.
   Tensors call(SubgraphId callee, Tensors inputs) const;
   const Model& model() const;
+  /// What is known so far of any tensor of the model.
+  const Tensor& tensorAt(TensorId id) const;
 
   std::size_t outputCount() const { return node.outputs.size(); }
   /// The type that the op's entry gives this output.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/tensorflow/embedded_node.hpp"
 #include "graph/builtin_ops.hpp"
 #include "graph/schedule.hpp"
 #include "load/formats.hpp"
@@ -19,7 +20,7 @@ std::shared_ptr<Model> importModel(const std::shared_ptr<ByteSource>& source, co
     auto model = std::make_shared<Model>();
     model->format = *found;
     model->source = source;
-    model->format->import(*model, options);
+    model->format->import(*model, {options.signature, tensorflow::readEmbeddedNode});
     schedule(*model);
     return model;
   } catch (const Error& error) {

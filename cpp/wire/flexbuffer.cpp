@@ -7,7 +7,19 @@ namespace shapewright {
 namespace {
 
 // The upper six bits of a type byte. The lower two give the width of what an offset points at.
-enum FlexType : std::uint64_t { kInt = 1, kUnsigned = 2, kFloat = 3, kMap = 9, kBool = 26 };
+enum FlexType : std::uint64_t { kInt = 1, kUnsigned = 2, kFloat = 3, kString = 5, kMap = 9, kVector = 10, kBool = 26 };
+
+/// A vector, or the values of a map. They follow their count, and precede one type byte each.
+struct FlexItems {
+  std::uint64_t position;
+  std::uint64_t width;
+  std::uint64_t count;
+
+  std::uint64_t itemAt(std::uint64_t i) const { return position + i * width; }
+  std::uint64_t typeAt(std::uint64_t i) const { return position + count * width + i; }
+};
+
+std::uint64_t widthOf(std::uint64_t typeByte) { return std::uint64_t{1} << (typeByte & 3); }
 
 /// Reads outside the buffer give 0 and are remembered, so that a walk needs one check at its end.
 struct FlexReader {
@@ -20,6 +32,16 @@ struct FlexReader {
   }
   /// Offsets point backwards.
   std::uint64_t follow(std::uint64_t position, std::uint64_t width) { return position - number(position, width); }
+
+  /// The buffer ends with the root's offset, its type, and the width of the offset.
+  FlexItems root(FlexType wanted) {
+    const std::uint64_t end = bytes.size();
+    const std::uint64_t offsetWidth = number(end - 1, 1);
+    const std::uint64_t type = number(end - 2, 1);
+    isValid = isValid && type >> 2 == wanted;
+    const std::uint64_t position = follow(end - 2 - offsetWidth, offsetWidth);
+    return {position, widthOf(type), number(position - widthOf(type), widthOf(type))};
+  }
 
   bool holdsKey(std::uint64_t position, std::string_view key) {
     for (const char c : key) {
@@ -44,27 +66,30 @@ std::optional<std::int64_t> wholeNumber(std::uint64_t bits, std::uint64_t width,
 
 }  // namespace
 
-// The buffer ends with the root's offset, type and width. A map's values follow the offset of its keys, their width
-// and the count, and precede one type byte each.
+// Before its count, a map has the offset of its keys and their width.
 std::optional<std::int64_t> flexMapInteger(std::string_view buffer, std::string_view key) {
   FlexReader reader{buffer};
-  const std::uint64_t end = buffer.size();
-  const std::uint64_t rootWidth = reader.number(end - 1, 1);
-  const std::uint64_t rootType = reader.number(end - 2, 1);
-  if (rootType >> 2 != kMap) return std::nullopt;
-
-  const std::uint64_t values = reader.follow(end - 2 - rootWidth, rootWidth);
-  const std::uint64_t width = std::uint64_t{1} << (rootType & 3);
-  const std::uint64_t count = reader.number(values - width, width);
-  const std::uint64_t keyWidth = reader.number(values - 2 * width, width);
-  const std::uint64_t keys = reader.follow(values - 3 * width, width);
-  for (std::uint64_t i = 0; i < count && reader.isValid; ++i) {
+  const FlexItems values = reader.root(kMap);
+  const std::uint64_t keyWidth = reader.number(values.position - 2 * values.width, values.width);
+  const std::uint64_t keys = reader.follow(values.position - 3 * values.width, values.width);
+  for (std::uint64_t i = 0; i < values.count && reader.isValid; ++i) {
     if (!reader.holdsKey(reader.follow(keys + i * keyWidth, keyWidth), key)) continue;
-    const std::uint64_t bits = reader.number(values + i * width, width);
-    const std::uint64_t type = reader.number(values + count * width + i, 1) >> 2;
-    if (reader.isValid) return wholeNumber(bits, width, type);
+    const std::uint64_t bits = reader.number(values.itemAt(i), values.width);
+    const std::uint64_t type = reader.number(values.typeAt(i), 1) >> 2;
+    if (reader.isValid) return wholeNumber(bits, values.width, type);
   }
   return std::nullopt;
+}
+
+std::optional<std::string_view> flexVectorString(std::string_view buffer, std::uint64_t index) {
+  FlexReader reader{buffer};
+  const FlexItems items = reader.root(kVector);
+  const std::uint64_t type = reader.number(items.typeAt(index), 1);
+  const std::uint64_t start = reader.follow(items.itemAt(index), items.width);
+  const std::uint64_t length = reader.number(start - widthOf(type), widthOf(type));
+  if (!reader.isValid || index >= items.count || type >> 2 != kString || length > buffer.size() - start)
+    return std::nullopt;
+  return buffer.substr(static_cast<std::size_t>(start), static_cast<std::size_t>(length));
 }
 
 }  // namespace shapewright

@@ -5,6 +5,7 @@
 #include "formats/tflite/options.hpp"
 #include "formats/tflite/schema.hpp"
 #include "formats/tflite/variables.hpp"
+#include "wire/flexbuffer.hpp"
 
 namespace shapewright::tflite {
 namespace {
@@ -30,8 +31,9 @@ std::size_t checkedIndex(std::int64_t index, std::size_t count, const char* noun
 
 class Importer {
  public:
-  explicit Importer(Model& model)
+  Importer(Model& model, const ImportOptions& options)
       : model_(model),
+        options_(options),
         arena_(model.arena()),
         file_(*model.source),
         root_(file_.root()),
@@ -41,8 +43,8 @@ class Importer {
         opcodes_(codes_.size(), nullptr),
         graphIds_(graphs_.size(), SubgraphId::Main) {}
 
-  void run(const ImportOptions& options) {
-    const FlatTable signature = chooseSignature(options.signature);
+  void run() {
+    const FlatTable signature = chooseSignature(options_.signature);
     const std::uint32_t mainIndex = signature.scalar<std::uint32_t>(SignatureField::kSubgraph);
     queue_.push_back(checkedIndex(mainIndex, graphs_.size(), "subgraph"));
     for (std::size_t i = 0; i < queue_.size(); ++i) {
@@ -219,6 +221,22 @@ class Importer {
     return *known;
   }
 
+  /// A Flex op is a TensorFlow op, whose options are its name and its NodeDef.
+  void readCustomOperator(const FlatTable& table, const Opcode& opcode, Node& node) {
+    const bool isFlex = opcode.name.starts_with("Flex") && options_.readTensorFlowNode;
+    if (!isFlex && !opcode.layout) return;
+    const ByteRange range = rangeOf(table, OperatorField::kCustomOptions, OperatorField::kCustomOptionsOffset);
+    const std::string_view bytes = file_.read(range);
+    if (opcode.layout) {
+      const auto attributes = readCustomOptions(*opcode.layout, bytes, arena_);
+      node.attributes = attributes.value_or(std::span<const Attribute>());
+      if (!attributes) node.rule = nullptr;
+    } else if (const std::optional<std::string_view> nodeDef = flexVectorString(bytes, 1)) {
+      const auto start = static_cast<std::uint64_t>(nodeDef->data() - bytes.data());
+      options_.readTensorFlowNode(model_, {range.offset + start, nodeDef->size()}, node);
+    }
+  }
+
   void importOperator(const FlatTable& table, SubgraphId owner) {
     const Opcode& opcode = opcodeAt(table.scalar<std::uint32_t>(OperatorField::kCode));
     Node node{.op = opcode.name, .table = &opTable(), .rule = opcode.rule, .owner = owner};
@@ -228,11 +246,8 @@ class Importer {
     node.name =
         hasOutput ? model_.tensors[node.outputs[0]].name : arena_.copyText(text(node.op, '_', model_.nodes.size()));
 
-    if (opcode.layout && opcode.isCustom) {
-      const ByteRange range = rangeOf(table, OperatorField::kCustomOptions, OperatorField::kCustomOptionsOffset);
-      const auto attributes = readCustomOptions(*opcode.layout, file_.read(range), arena_);
-      if (attributes) node.attributes = *attributes;
-      if (!attributes) node.rule = nullptr;
+    if (opcode.isCustom) {
+      readCustomOperator(table, opcode, node);
     } else if (opcode.layout) {
       node.attributes = readOptions(*opcode.layout, table, [&](std::int64_t i) { return subgraphAt(i); }, arena_);
     }
@@ -240,6 +255,7 @@ class Importer {
   }
 
   Model& model_;
+  const ImportOptions& options_;
   Arena& arena_;
   FlatBuffer file_;
   FlatTable root_;
@@ -262,7 +278,7 @@ class Importer {
 void importModel(Model& model, const ImportOptions& options) {
   model.formatName = "tflite";
   model.declaredTypesAreBinding = true;
-  Importer(model).run(options);
+  Importer(model, options).run();
 }
 
 }  // namespace shapewright::tflite

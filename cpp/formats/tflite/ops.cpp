@@ -16,12 +16,9 @@ Shape storedShapeOf(const Model& model, TensorId id) {
 enum class Match { None, StillDynamic, Exact };
 
 /// A dynamic size is stored as 1, and is also as stored while it is not a number.
-Match matchOf(const OpContext& op, std::size_t index) {
-  const TensorId id = op.node.inputs[index];
-  if (id == kAbsent || op.model().tensors[id].constant) return Match::Exact;
-  const Tensor& input = op.input(index);
-  // A value comes from sizes, and the file does not say from which.
-  if (input.value || !input.shape.hasRank()) return Match::None;
+Match matchOf(const OpContext& op, TensorId id) {
+  const Tensor& input = op.tensorAt(id);
+  if (!input.shape.hasRank()) return Match::None;
   const Shape stored = storedShapeOf(op.model(), id);
   if (input.shape.rank() != (stored.hasRank() ? stored.rank() : 0)) return Match::None;
 
@@ -62,7 +59,16 @@ Shape storedShape(const OpContext& op, std::size_t output) {
 
 void useStoredShapes(OpContext& op) {
   Match match = Match::Exact;
-  for (std::size_t i = 0; i < op.inputCount(); ++i) match = std::min(match, matchOf(op, i));
+  bool mayReadSizes = false;
+  for (const TensorId id : op.node.inputs) {
+    if (id == kAbsent || op.model().tensors[id].constant) continue;
+    match = std::min(match, matchOf(op, id));
+    mayReadSizes = mayReadSizes || isInteger(op.tensorAt(id).dtype) || op.tensorAt(id).value;
+  }
+  // An input may keep its shape while the sizes that it holds change.
+  for (const TensorId id : mayReadSizes ? op.model().main().inputs : std::span<const TensorId>()) {
+    match = std::min(match, matchOf(op, id));
+  }
   for (std::size_t i = 0; i < op.outputCount() && match != Match::None; ++i) {
     // Some writers mark only the inputs as dynamic.
     const Shape stored = storedShape(op, i);

@@ -121,7 +121,12 @@ constexpr OpEntry kOps[] = {
     {"GREATER_EQUAL", Types{DType::Bool}, ops::binary<Binary::GreaterEqual>},
     {"LOGICAL_AND", ops::binary<Binary::And>},
     {"LOGICAL_OR", ops::binary<Binary::Or>},
-    {"BITWISE_XOR PRELU RIGHT_SHIFT SQUARED_DIFFERENCE", ops::broadcastAll},
+    {"BITWISE_XOR RIGHT_SHIFT SQUARED_DIFFERENCE", ops::broadcastAll},
+    {"PRELU",
+     [](OpContext& op) {
+       requireBroadcastsTo(op.shape(1), op.shape(0), "the slope", op.constraints);
+       return op.shape(0);
+     }},
     {"ATAN2 STABLEHLO_ADD STABLEHLO_AND STABLEHLO_MAXIMUM STABLEHLO_MINIMUM STABLEHLO_MULTIPLY STABLEHLO_SHIFT_LEFT",
      ops::mergeAll},
     {"ADD_N",

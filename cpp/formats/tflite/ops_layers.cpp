@@ -69,15 +69,13 @@ Shape transposeConv3d(OpContext& op) {
   return result.withDim(0, input[0]).withDim(4, checkBias(op, 3, op.shape(1)[3]));
 }
 
-/// The same in two dimensions, where the kernel takes the output's sizes on trust.
+/// The same in two dimensions, where the kernel takes the output's height and width on trust.
 Shape transposeConv2d(OpContext& op) {
   const Shape filter = op.shape(1).withRank(4);
   const Shape input = op.shape(2).withRank(4);
   op.constraints.requireEqual(input[3], filter[3], "the channel count");
-  const Shape result = shapeFromSizes(op.values(0), op.constraints).withRank(4);
-  const Dim channels =
-      op.constraints.requireEqual(result[3], checkBias(op, 3, filter[0]), "the output's channel count");
-  return result.withDim(3, channels);
+  const Shape expected{input[0], Dim::unknown(), Dim::unknown(), checkBias(op, 3, filter[0])};
+  return merge(shapeFromSizes(op.values(0), op.constraints), expected, "the output shape", op.constraints);
 }
 
 Shape pool2d(OpContext& op) { return pool(op.shape(0).withRank(4), Channels::Last, poolWindow(op), op.constraints); }

@@ -8,9 +8,14 @@ namespace shapewright::tflite {
 namespace {
 
 Tensor gatherAlongAxis(OpContext& op) {
-  std::int64_t batchAxes = op.integer("batch_dims", 0);
-  if (batchAxes < 0) batchAxes += static_cast<std::int64_t>(op.shape(1).rank());
-  return gather(op.input(0), op.input(1), op.integer("axis", 0), batchAxes, op.constraints);
+  return gather(op.input(0), op.input(1), op.integer("axis", 0), op.integer("batch_dims", 0), op.constraints);
+}
+
+/// With one coordinate it is a plain gather, which carries values. Converters from PyTorch index sizes so.
+Tensor gatherAtCoordinates(OpContext& op) {
+  const Shape indices = op.shape(1).withRankAtLeast(1);
+  if (indices[-1] != 1) return {op.input(0).dtype, gatherNd(op.shape(0), indices, 0, op.constraints)};
+  return gather(op.input(0), op.input(1).reshaped(indices.withoutAxis(-1)), 0, 0, op.constraints);
 }
 
 Shape scatterIntoZeros(OpContext& op) {
@@ -44,7 +49,7 @@ Tensor segments(OpContext& op) {
 
 constexpr OpEntry kOps[] = {
     {"GATHER", gatherAlongAxis},
-    {"GATHER_ND", [](OpContext& op) { return gatherNd(op.shape(0), op.shape(1), 0, op.constraints); }},
+    {"GATHER_ND", gatherAtCoordinates},
     {"SCATTER_ND", Types{Like{1}}, scatterIntoZeros},
     {"SPARSE_TO_DENSE", Types{Like{2}},
      [](OpContext& op) { return sparseToDense(op.shape(0), op.values(1), op.shape(2), op.constraints); }},

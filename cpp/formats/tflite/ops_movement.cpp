@@ -1,3 +1,4 @@
+#include "base/limits.hpp"
 #include "formats/tflite/ops.hpp"
 #include "rules/broadcast.hpp"
 #include "rules/concat.hpp"
@@ -61,12 +62,16 @@ void setRanksLike(OpContext& op, const Shape& shape) {
   }
 }
 
-/// The kernel refuses a node whose option disagrees with its outputs.
+/// In a file the option must agree with the outputs. A node that is added by hand gets as many as it says.
 std::size_t pieceCount(const OpContext& op, const char* option) {
   const auto outputs = static_cast<std::int64_t>(op.outputCount());
   const std::int64_t count = op.integer(option, outputs);
-  if (count != outputs) failMalformed(option, " is ", count, ", but there are ", outputs, " outputs");
-  return op.outputCount();
+  const bool isAdded =
+      outputs == 1 && op.node.outputs[0] != kAbsent && !op.model().tensors[op.node.outputs[0]].declared;
+  if (count != outputs && (!isAdded || count < 1 || count > std::int64_t{limits::kNodes})) {
+    failMalformed(option, " is ", count, ", but there are ", outputs, " outputs");
+  }
+  return static_cast<std::size_t>(count);
 }
 
 void splitInEqualParts(OpContext& op) {

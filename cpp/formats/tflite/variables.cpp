@@ -1,6 +1,6 @@
 #include "formats/tflite/variables.hpp"
 
-#include "base/hash_index.hpp"
+#include "formats/tflite/ops.hpp"
 
 namespace shapewright::tflite {
 namespace {
@@ -32,7 +32,7 @@ class Variables {
  private:
   /// A subgraph or a custom op may do anything to a variable.
   static bool mayAssignUnseen(const Node& node) {
-    return !node.rule ||
+    return !node.rule || node.table != &opTable() ||
            (!node.attributes.empty() && std::holds_alternative<std::span<const SubgraphId>>(node.attributes[0].value));
   }
 

@@ -143,3 +143,12 @@ TEST_CASE("bytes that are not a FlexBuffer map give no number") {
     }
   }
 }
+
+TEST_CASE("a FlexBuffer vector gives its strings by position") {
+  const std::string vector = fromHex("0345726600026162000209051414042801");
+  CHECK(flexVectorString(vector, 0) == "Erf");
+  CHECK(flexVectorString(vector, 1) == "ab");
+  CHECK(flexVectorString(vector, 2) == std::nullopt);
+  CHECK(flexVectorString(sampleMap(), 3) == std::nullopt);
+  CHECK(flexVectorString(vector.substr(1), 0) == std::nullopt);
+}
