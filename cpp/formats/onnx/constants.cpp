@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "base/checked.hpp"
-#include "base/limits.hpp"
 #include "formats/onnx/fields.hpp"
 #include "formats/onnx/types.hpp"
 #include "wire/text_number.hpp"
@@ -12,7 +11,6 @@ namespace shapewright::onnx {
 namespace {
 
 constexpr std::int64_t kExternalLocation = 1;
-constexpr std::uint64_t kLargestFollowedBytes = limits::kValueElements * sizeof(std::int64_t);
 
 [[noreturn]] void failData(std::string_view name, const Constant& header) {
   failMalformed("the data of tensor ", Quoted{name}, " does not fit its type and shape, ", header.dtype, header.shape);
@@ -94,9 +92,7 @@ NamedConstant ConstantReader::readTensor(ProtobufReader tensor) {
   if (!isReadable) return {name, arena.make<Constant>(header)};
   if (raw.length == 0) return {name, arena.make<ListedConstant>(header, tensor)};
   if (raw.length != byteCount(header)) failData(name, header);
-  ByteSource& source = *model_.source;
-  if (raw.length > kLargestFollowedBytes) return {name, arena.make<StoredConstant>(dtype, header.shape, &source, raw)};
-  return {name, arena.make<InlineConstant>(dtype, header.shape, source.view(raw))};
+  return {name, arena.make<StoredConstant>(dtype, header.shape, model_.source.get(), raw)};
 }
 
 const Constant* ConstantReader::externalConstant(const Constant& header, std::string_view name, ProtobufReader tensor) {

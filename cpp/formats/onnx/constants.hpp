@@ -11,7 +11,7 @@ struct NamedConstant {
   const Constant* constant;
 };
 
-/// Notes where the elements of tensors are, without reading any but the smallest.
+/// Notes where the elements of tensors are, without reading them.
 class ConstantReader {
  public:
   explicit ConstantReader(Model& model) : model_(model) {}
