@@ -44,6 +44,18 @@ Dim make(Dim factor, Dim numerator, Dim denominator, Dim offset, DimPool& pool) 
                           : pool.intern(Expr::Kind::Real, Dims{factor, numerator, denominator, offset});
 }
 
+/// A float32 from 2^-23 up is a whole number of these units, so a rounded result can be an operand again.
+constexpr std::int64_t kUnitsInOne = std::int64_t{1} << 46;
+
+Dim toUnits(const Parts& parts) {
+  if (parts.offset != 0) return Dim::unknown();
+  if (parts.factor == 1 && parts.denominator == kUnitsInOne) return parts.numerator;
+  if (parts.factor == 1) return scale(kUnitsInOne, parts.numerator, parts.denominator);
+  return scale(parts.factor * kUnitsInOne, parts.numerator, parts.denominator);
+}
+
+Dim fromUnits(Dim units, DimPool& pool) { return units.isUnknown() ? units : make(1, units, kUnitsInOne, 0, pool); }
+
 Dim rounded(double value, Precision precision, DimPool& pool) {
   if (std::abs(value) >= 0x1p62) return Dim::unknown();
   return constant(precision == Precision::Single ? static_cast<float>(value) : value, pool);
@@ -87,7 +99,8 @@ Dim add(Dim a, Dim b, Precision precision, DimPool& pool) {
     return make(1, numerator, denominator, 0, pool);
   }
   // Adding a whole number to a quotient of sizes cannot carry it across another whole number.
-  const bool isQuotientOfSizes = x.factor == 1 && (x.numerator.isFormula() || x.denominator.isFormula());
+  const bool isQuotientOfSizes =
+      x.factor == 1 && x.denominator != kUnitsInOne && (x.numerator.isFormula() || x.denominator.isFormula());
   if (!isQuotientOfSizes || y.denominator != 1) return Dim::unknown();
   return make(1, x.numerator, x.denominator, x.offset + y.numerator, pool);
 }
@@ -99,7 +112,8 @@ Dim multiply(Dim a, Dim b, Precision precision, DimPool& pool) {
   const Parts x(isWhole(a) ? b : a);
   const Parts y(isWhole(a) ? a : b);
   if (x.isExact() && y.isExact()) return make(1, x.numerator * y.numerator, x.denominator * y.denominator, 0, pool);
-  if (precision != Precision::Single || !x.isQuotient() || y.denominator != 1) return Dim::unknown();
+  if (precision != Precision::Single || y.denominator != 1) return Dim::unknown();
+  if (!x.isQuotient()) return make(y.numerator, toUnits(x), kUnitsInOne, 0, pool);
   return make(y.numerator, x.numerator, x.denominator, 0, pool);
 }
 
@@ -108,8 +122,13 @@ Dim divide(Dim a, Dim b, Precision precision, DimPool& pool) {
   if (const auto x = toDouble(a), y = toDouble(b); x && y) return rounded(*x / *y, precision, pool);
   const Parts x(a);
   const Parts y(b);
-  if (!x.isExact() || !y.isExact()) return Dim::unknown();
-  return make(1, x.numerator * y.denominator, x.denominator * y.numerator, 0, pool);
+  if (x.isExact() && y.isExact()) return make(1, x.numerator * y.denominator, x.denominator * y.numerator, 0, pool);
+  return precision == Precision::Single ? fromUnits(scale(kUnitsInOne, toUnits(x), toUnits(y)), pool) : Dim::unknown();
+}
+
+Dim choose(Dim (*minOrMax)(Dim, Dim), Dim a, Dim b, Precision precision, DimPool& pool) {
+  return precision == Precision::Single ? fromUnits(minOrMax(toUnits(Parts(a)), toUnits(Parts(b))), pool)
+                                        : Dim::unknown();
 }
 
 Dim convert(Dim a, Precision precision, DimPool& pool) {

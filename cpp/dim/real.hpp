@@ -18,6 +18,7 @@ Dim negate(Dim a);
 Dim add(Dim a, Dim b, Precision precision, DimPool& pool);
 Dim multiply(Dim a, Dim b, Precision precision, DimPool& pool);
 Dim divide(Dim a, Dim b, Precision precision, DimPool& pool);
+Dim choose(Dim (*minOrMax)(Dim, Dim), Dim a, Dim b, Precision precision, DimPool& pool);
 /// The value after a cast to this precision.
 Dim convert(Dim a, Precision precision, DimPool& pool);
 

@@ -1,6 +1,8 @@
 #include "graph/constant.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "base/error.hpp"
@@ -18,6 +20,14 @@ T load(const char* bytes) {
   return element;
 }
 
+double decodeFloat16(std::uint16_t bits) {
+  const int exponent = bits >> 10 & 31;
+  const int fraction = bits & 1023;
+  const double size =
+      exponent == 31 ? INFINITY : std::ldexp(exponent == 0 ? 2 * fraction : 1024 + fraction, exponent - 25);
+  return bits >> 15 != 0 ? -size : size;
+}
+
 Dim decodeElement(DType dtype, const char* bytes, DimPool& pool) {
   switch (dtype) {
     case DType::Bool: return *bytes != 0 ? 1 : 0;
@@ -29,6 +39,9 @@ Dim decodeElement(DType dtype, const char* bytes, DimPool& pool) {
     case DType::UInt16: return load<std::uint16_t>(bytes);
     case DType::UInt32: return load<std::uint32_t>(bytes);
     case DType::UInt64: return load<std::int64_t>(bytes) < 0 ? Dim::unknown() : load<std::int64_t>(bytes);
+    case DType::Float16: return real::constant(decodeFloat16(load<std::uint16_t>(bytes)), pool);
+    case DType::BFloat16:
+      return real::constant(std::bit_cast<float>(std::uint32_t{load<std::uint16_t>(bytes)} << 16), pool);
     case DType::Float32: return real::constant(load<float>(bytes), pool);
     default: return real::constant(load<double>(bytes), pool);
   }
@@ -39,9 +52,10 @@ Dim decodeElement(DType dtype, const char* bytes, DimPool& pool) {
 bool mayDecideShapes(const Tensor& tensor) {
   // Longer lists of floats or bytes are weights.
   constexpr std::size_t kMostScales = 8;
-  if (!isReal(tensor.dtype) && !isInteger(tensor.dtype) && tensor.dtype != DType::Bool) return false;
+  const bool isFloat = isReal(tensor.dtype) || isHalf(tensor.dtype);
+  if (!isFloat && !isInteger(tensor.dtype) && tensor.dtype != DType::Bool) return false;
   const auto count = tensor.followedSize();
-  const bool isLikelyWeights = isReal(tensor.dtype) || tensor.dtype == DType::Int8 || tensor.dtype == DType::UInt8;
+  const bool isLikelyWeights = isFloat || tensor.dtype == DType::Int8 || tensor.dtype == DType::UInt8;
   return count && (!isLikelyWeights || *count <= kMostScales);
 }
 

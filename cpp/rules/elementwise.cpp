@@ -82,8 +82,10 @@ Dim applyToReals(Binary operation, Dim a, Dim b, Precision precision, DimPool& p
   if (operation == Binary::Power && real::toDouble(b) == 0.5) return squareRoot(a, precision, pool);
   const auto x = real::toDouble(a);
   const auto y = real::toDouble(b);
-  if (!x || !y) return Dim::unknown();
-  if (operation == Binary::Min || operation == Binary::Max) return (*x < *y) == (operation == Binary::Min) ? a : b;
+  const bool isExtreme = operation == Binary::Min || operation == Binary::Max;
+  if (!x || !y)
+    return isExtreme ? real::choose(operation == Binary::Min ? min : max, a, b, precision, pool) : Dim::unknown();
+  if (isExtreme) return (*x < *y) == (operation == Binary::Min) ? a : b;
   return givesBoolean(operation) ? applyToIntegers(operation, *x < *y ? -1 : *x > *y ? 1 : 0, 0) : Dim::unknown();
 }
 
@@ -115,9 +117,15 @@ Dims elementsFor(const Tensor& input, const Tensor& result, std::size_t count, C
   return *broadcastTo(input, result.shape.dims(), constraints).value;
 }
 
+/// The 16-bit floats keep only what they hold exactly: whole numbers with no more digits than they have.
+Dim storedAsHalf(DType dtype, Dim value) {
+  const std::int64_t most = dtype == DType::Float16 ? 2048 : 256;
+  return real::isWhole(value) && provenAtLeast(most, abs(value)) ? value : Dim::unknown();
+}
+
 Tensor mapElements(const Tensor& input, DType dtype, FunctionRef<Dim(Dim)> map) {
   Tensor result(dtype, input.shape);
-  if (!input.value || !isFollowed(dtype) || !isFollowed(input.dtype)) return result;
+  if (!input.value || !(isFollowed(dtype) || isHalf(dtype))) return result;
   result.value = input.value;
   for (Dim& element : *result.value) element = map(element);
   return result;
@@ -136,8 +144,9 @@ Tensor binary(Binary operation, const Tensor& a, const Tensor& b, Constraints& c
   const DType dtype = a.dtype != DType::Unknown || operation == Binary::Power ? a.dtype : b.dtype;
   Tensor result(givesBoolean(operation) ? DType::Bool : dtype, broadcast(a.shape, b.shape, constraints));
   const bool isShift = operation == Binary::Add || operation == Binary::Subtract;
-  if (isShift && !a.largest.isUnknown() && b.value && b.value->size() == 1) {
+  if (isShift && !a.largest.isUnknown() && b.value && b.value->size() == 1 && real::isWhole(b.value->front())) {
     result.largest = applyBinary(operation, a.largest, b.value->front(), dtype, constraints.pool());
+    result.step = a.step;
   }
   const auto count = a.value || b.value ? result.followedSize() : std::nullopt;
   if (!count) return result;
@@ -159,10 +168,17 @@ Tensor cast(const Tensor& input, DType to, Constraints& constraints) {
   DimPool& pool = constraints.pool();
   Tensor result = mapElements(input, to, [&](Dim element) {
     if (isReal(to)) return real::convert(element, precisionOf(to), pool);
+    if (isHalf(to)) return storedAsHalf(to, element);
     if (to == DType::Bool) return applyBinary(Binary::NotEqual, element, 0, input.dtype, pool);
-    return storedAs(to, isReal(input.dtype) ? real::truncate(element) : element);
+    return storedAs(to, real::isWhole(element) ? element : real::truncate(element));
   });
-  if (to == DType::Int32 || to == DType::Int64) result.largest = input.largest;
+  if (to == DType::Int32 || to == DType::Int64 || isReal(to)) {
+    result.largest = input.largest;
+    result.step = input.step;
+  } else if (to == DType::Bool && input.step == 0) {
+    result.largest = storedAs(to, input.largest);
+    result.step = 0;
+  }
   return result;
 }
 

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "rules/broadcast.hpp"
 #include "rules/contents.hpp"
+#include "rules/generate.hpp"
 
 namespace shapewright {
 namespace {
@@ -67,6 +68,12 @@ Tensor gather(const Tensor& input, const Tensor& indices, std::int64_t axis, std
   dims.append(indices.shape.slice(batchAxes).dims());
   dims.append(input.shape.slice(at + 1).dims());
   Tensor result(input.dtype, std::move(dims));
+  if (positions && !input.value && !input.data && !input.step.isUnknown() &&
+      result.followedSize() == positions->size() && provenEqual(size, input.shape.size())) {
+    result.value = positions;
+    for (Dim& item : *result.value) item = elementOfRun(input, select(isAtLeast(item, 0), item, item + size));
+    return result;
+  }
   if (!positions || !std::ranges::all_of(*positions, [](Dim position) { return position.isConstant(); })) return result;
 
   moveContents(result, {&input}, [&](Sources from, char* to, std::size_t elementBytes) {

@@ -40,7 +40,12 @@ Shape shapeFromSizes(const Dims& sizes, Constraints& constraints) {
 
 Tensor fill(const Shape& shape, const Tensor& filler) {
   if (filler.shape.size() != 1) return {filler.dtype, shape};
-  return viewOf(filler, shape, [&](View& view) { view = {{shape.size().constant()}, {0}}; });
+  Tensor result = viewOf(filler, shape, [&](View& view) { view = {{shape.size().constant()}, {0}}; });
+  if (filler.value && real::isWhole(filler.value->front())) {
+    result.largest = filler.value->front();
+    result.step = 0;
+  }
+  return result;
 }
 
 Tensor range(const Tensor& start, const Tensor& limit, const Tensor& step, BackwardRange backward,
@@ -56,7 +61,11 @@ Tensor range(const Tensor& start, const Tensor& limit, const Tensor& step, Backw
   const Dim count = max(stepsBetween(first, last, stride, start.dtype, constraints.pool()), 0);
   Tensor result(start.dtype, Shape{count});
   if (!real::isWhole(first) || !real::isWhole(stride)) return result;
-  if (isInteger(start.dtype) && boundsOf(stride).low > 0) result.largest = first + (count - 1) * stride;
+  if (isHalf(start.dtype)) return result;
+  if (boundsOf(stride).low > 0) {
+    result.largest = first + (count - 1) * stride;
+    result.step = stride;
+  }
   if (const auto size = result.followedSize()) {
     result.value.emplace();
     for (Dim element = first; result.value->size() < *size; element = element + stride)
@@ -65,8 +74,29 @@ Tensor range(const Tensor& start, const Tensor& limit, const Tensor& step, Backw
   return result;
 }
 
+Dim elementOfRun(const Tensor& run, Dim position) { return run.largest - (run.shape.size() - 1 - position) * run.step; }
+
+Tensor oneHot(const Tensor& indices, Dim depth, std::int64_t axis, const Tensor& offAndOn, Constraints& constraints) {
+  constraints.requireAtLeast(depth, 1, "the depth");
+  Tensor result(offAndOn.dtype, indices.shape.withNewAxis(axis, depth));
+  if (!indices.value || !offAndOn.value || !isInteger(result.dtype) || !result.followedSize()) return result;
+  const Dims positions = indices.integers();
+  const auto inner = static_cast<std::size_t>(
+      indices.shape.slice(static_cast<std::int64_t>(result.shape.resolve(axis))).size().constant());
+  Dims& elements = result.value.emplace();
+  for (std::size_t row = 0; row < positions.size(); row += inner) {
+    for (std::int64_t hot = 0; hot < depth.constant(); ++hot) {
+      for (const Dim position : std::span(positions).subspan(row, inner)) {
+        const Dim isOn = logicalOr(isEqual(position, hot), isEqual(position + depth, hot));
+        elements.push_back(select(isOn, (*offAndOn.value)[1], (*offAndOn.value)[0]));
+      }
+    }
+  }
+  return result;
+}
+
 Dim countNonZero(const Tensor& input, Constraints& constraints) {
-  Dim count = input.value ? 0 : Dim::unknown();
+  Dim count = input.value ? 0 : input.step == 0 ? select(input.largest, input.shape.size(), 0) : Dim::unknown();
   for (const Dim element : input.value.value_or(Dims())) {
     count = count + applyBinary(Binary::NotEqual, element, 0, input.dtype, constraints.pool());
   }

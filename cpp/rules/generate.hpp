@@ -21,6 +21,12 @@ enum class BackwardRange { Empty, Refused };
 Tensor range(const Tensor& start, const Tensor& limit, const Tensor& step, BackwardRange backward,
              Constraints& constraints);
 
+/// The element at a position, counted from the front, of a tensor whose `step` is known.
+Dim elementOfRun(const Tensor& run, Dim position);
+
+/// Negative indices count from the back. `offAndOn` holds the two values.
+Tensor oneHot(const Tensor& indices, Dim depth, std::int64_t axis, const Tensor& offAndOn, Constraints& constraints);
+
 /// How many elements are not zero: counted if the value is known, else a new data-dependent size.
 Dim countNonZero(const Tensor& input, Constraints& constraints);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dim/real.hpp"
+#include "rules/generate.hpp"
 #include "rules/movement.hpp"
 
 namespace shapewright {
@@ -14,6 +15,14 @@ AxisFlags reducedAxes(const Shape& input, const std::optional<Dims>& axes) {
   AxisFlags isReduced(input.rank(), !axes);
   for (const Dim axis : axes.value_or(Dims())) isReduced[input.resolve(axis.constant())] = true;
   return isReduced;
+}
+
+Dim reduceRun(Binary operation, const Tensor& run) {
+  const Dim count = run.shape.size();
+  const Dim first = elementOfRun(run, 0);
+  if (operation == Binary::Add && isInteger(run.dtype)) return floorDiv((first + run.largest) * count, 2);
+  if (!provenAtLeast(count, 1)) return Dim::unknown();
+  return operation == Binary::Max ? run.largest : operation == Binary::Min ? first : Dim::unknown();
 }
 
 }  // namespace
@@ -38,6 +47,10 @@ Shape reduce(const Shape& input, const std::optional<Dims>& axes, bool keepAxes)
 Tensor reduce(Binary operation, const Tensor& input, const std::optional<Dims>& axes, bool keepAxes,
               Constraints& constraints) {
   Tensor result(input.dtype, reduce(input.shape, axes, keepAxes));
+  if (!input.value && !input.step.isUnknown() && result.shape.size() == 1) {
+    result.value = Dims{reduceRun(operation, input)};
+    return result;
+  }
   const auto count = input.value && (!axes || toInts(*axes)) ? result.followedSize() : std::nullopt;
   // The order in which a runtime adds floats is its own affair.
   const bool dependsOnOrder = isReal(input.dtype) && (operation == Binary::Add || operation == Binary::Multiply);

@@ -33,4 +33,7 @@ constexpr bool isInteger(DType dtype) { return dtype >= DType::Int8 && dtype <= 
 /// The floats whose values are followed.
 constexpr bool isReal(DType dtype) { return dtype == DType::Float32 || dtype == DType::Float64; }
 
+/// Constants of these types are read, but no arithmetic on them is followed.
+constexpr bool isHalf(DType dtype) { return dtype == DType::Float16 || dtype == DType::BFloat16; }
+
 }  // namespace shapewright

@@ -87,6 +87,7 @@ Dim Tensor::onlyInteger() const {
 Tensor Tensor::reshaped(Shape dims) const {
   Tensor result(dtype, std::move(dims));
   result.largest = largest;
+  result.step = step;
   if (value && result.followedSize() == value->size()) result.value = value;
   if (data && result.shape.isStatic() && result.shape.size() == shape.size()) result.data = data;
   return result;
@@ -112,7 +113,8 @@ Tensor join(const Tensor& a, const Tensor& b, Dim condition) {
 }
 
 bool isSameKnowledge(const Tensor& a, const Tensor& b) {
-  if (a.dtype != b.dtype || a.shape != b.shape || a.value != b.value || a.largest != b.largest) return false;
+  if (a.dtype != b.dtype || a.shape != b.shape || a.value != b.value) return false;
+  if (a.largest != b.largest || a.step != b.step) return false;
   return a.sequence == b.sequence || (a.sequence && b.sequence && isSameSequence(*a.sequence, *b.sequence));
 }
 

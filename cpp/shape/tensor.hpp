@@ -41,6 +41,8 @@ struct Tensor {
   std::optional<Dims> value;
   /// The largest element of a run of indices that is too long to follow, such as a range; else unknown.
   Dim largest;
+  /// Known if the elements, in row-major order, rise by this much up to `largest`. It is 0 if they are all alike.
+  Dim step;
   /// The raw elements. Present only while `Graph::run` executes.
   std::shared_ptr<const char[]> data;
   /// What a sequence, list, optional or variable holds.

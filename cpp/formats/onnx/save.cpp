@@ -27,7 +27,10 @@ class Pieces {
   }
   void addMessage(std::uint32_t field, const Pieces& nested) {
     add(ProtobufWriter().header(field, nested.length));
-    for (const SavedPiece& piece : nested.list) {
+    append(nested);
+  }
+  void append(const Pieces& more) {
+    for (const SavedPiece& piece : more.list) {
       if (const auto* range = std::get_if<ByteRange>(&piece)) keep(*range);
       if (const auto* bytes = std::get_if<std::string>(&piece)) add(ProtobufWriter().raw(*bytes));
     }
@@ -139,36 +142,39 @@ class Saver {
     return result;
   }
 
+  // In these three, the fields that we write have the lowest numbers, and so come before those that are kept.
   Pieces tensorType(ProtobufReader stored, const Tensor& tensor) const {
     const std::int64_t code = codeOf(tensor.dtype);
     ProtobufReader storedShape = empty_;
-    Pieces result = rewrite(stored, [&](const ProtobufReader& field, Pieces& /*out*/) {
+    const Pieces kept = rewrite(stored, [&](const ProtobufReader& field, Pieces& /*out*/) {
       if (field.field() != TensorTypeField::Shape) return field.field() == TensorTypeField::Element && code != 0;
       storedShape = field.message();
       return tensor.shape.hasRank() || !keepsStoredSizes_;
     });
+    Pieces result;
     if (code != 0) result.add(ProtobufWriter().integer(TensorTypeField::Element, code));
     if (tensor.shape.hasRank()) result.addMessage(TensorTypeField::Shape, shape(storedShape, tensor.shape.dims()));
+    result.append(kept);
     return result;
   }
 
   Pieces shape(ProtobufReader stored, const Dims& dims) const {
     std::vector<ProtobufReader> storedDims;
-    Pieces result = rewrite(stored, [&](const ProtobufReader& field, Pieces& /*out*/) {
+    const Pieces kept = rewrite(stored, [&](const ProtobufReader& field, Pieces& /*out*/) {
       if (field.field() == ShapeField::Dim) storedDims.push_back(field.message());
       return field.field() == ShapeField::Dim;
     });
+    Pieces result;
     for (std::size_t axis = 0; axis < dims.size(); ++axis) {
       result.addMessage(ShapeField::Dim, dim(storedDims.size() == dims.size() ? storedDims[axis] : empty_, dims[axis]));
     }
+    result.append(kept);
     return result;
   }
 
   Pieces dim(ProtobufReader stored, Dim size) const {
     const bool isKnown = isPrintable(size);
-    Pieces result = rewrite(stored, [&](const ProtobufReader& field, Pieces& /*out*/) {
-      return (field.field() == DimField::Size || field.field() == DimField::Name) && (isKnown || !keepsStoredSizes_);
-    });
+    Pieces result;
     if (size.isConstant()) {
       result.add(ProtobufWriter().integer(DimField::Size, size.constant()));
     } else if (isKnown) {
@@ -176,6 +182,9 @@ class Saver {
       const Expr* symbol = exprOfKind(size, Expr::Kind::Symbol);
       result.add(ProtobufWriter().bytes(DimField::Name, symbol != nullptr ? text(symbol->name) : text(size)));
     }
+    result.append(rewrite(stored, [&](const ProtobufReader& field, Pieces& /*out*/) {
+      return (field.field() == DimField::Size || field.field() == DimField::Name) && (isKnown || !keepsStoredSizes_);
+    }));
     return result;
   }
 

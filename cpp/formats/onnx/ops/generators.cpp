@@ -52,10 +52,10 @@ Tensor shape(OpContext& op) {
   return shapeOf(op.shape(0).slice(op.integer("start", 0), op.integer("end", INT64_MAX)), Int64);
 }
 
-Shape oneHot(OpContext& op) {
+Tensor oneHotOf(OpContext& op) {
   const Dim depth = cast(op.input(1), Int64, op.constraints).onlyInteger();
-  op.constraints.requireAtLeast(depth, 1, "the depth");
-  return op.shape(0).withNewAxis(op.integer("axis", -1), depth);
+  requireShape(op, 2, {2}, "the values");
+  return oneHot(op.input(0), depth, op.integer("axis", -1), op.input(2), op.constraints);
 }
 
 constexpr OpEntry kStandard[] = {
@@ -64,7 +64,7 @@ constexpr OpEntry kStandard[] = {
     {"Range", rangeOf},
     {"Shape", Types{Int64}, shape},
     {"Size", Types{Int64}, ops::sizeOf},
-    {"OneHot", Types{Like{2}}, oneHot},
+    {"OneHot", Types{Like{2}}, oneHotOf},
     {"EyeLike", Types{Named{"dtype"}}, [](OpContext& op) { return op.shape(0).withRank(2); }},
     {"Bernoulli RandomNormalLike RandomUniformLike", Types{Named{"dtype"}}, ops::sameShape},
     {"RandomNormal RandomUniform", Types{Named{"dtype", Float32}},

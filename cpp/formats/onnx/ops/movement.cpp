@@ -53,12 +53,6 @@ bool hasCountedLists(OpContext& op) {
   return true;
 }
 
-/// The largest int32 or int64 means "to the end", whichever way the slice goes.
-Dim sliceEnd(Dim end, Dim step) {
-  if (end != Dim(INT32_MAX) && end != Dim(INT64_MAX)) return end;
-  return provenAtLeast(-1, step) ? INT64_MIN : INT64_MAX;
-}
-
 Tensor sliceInput(OpContext& op) {
   if (!hasCountedLists(op)) return onlyRank(op);
   const bool hasInputs = op.attribute("starts") == nullptr;
@@ -74,8 +68,7 @@ Tensor sliceInput(OpContext& op) {
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const Dim axis = axes.empty() ? static_cast<std::int64_t>(i) : axes[i];
     if (!axis.isConstant()) return onlyRank(op);
-    const Dim step = steps.empty() ? 1 : steps[i];
-    slices.push_back({axis.constant(), starts[i], sliceEnd(ends[i], step), step});
+    slices.push_back({axis.constant(), starts[i], ends[i], steps.empty() ? 1 : steps[i]});
   }
   return slice(op.input(0), slices, BackwardStart::ClampsToFirst, op.constraints);
 }

@@ -48,7 +48,7 @@ testOps([
   ["Range", [0, 1, 0.3].map((value) => scalar(value, "float32")), {}, "[4]"],
   ["Range", [scalar(0), "int64[]", scalar(1)], {}, "int64[?]"],
   ["EyeLike", ["[n, m]"], { dtype: 7 }, "int64[n, m]"],
-  ["RandomNormal", [], { shape: [2, 3] }, "[2, 3]"],
+  ["RandomNormal", [], { shape: [2, 3], opset: 21 }, "[2, 3]"],
   ["RandomUniformLike", ["int32[n]"], { dtype: 11, opset: 21 }, "float64[n]"],
   ["Multinomial", ["[b, 4]"], { sample_size: 3, opset: 21 }, "int32[b, 3]"],
   ["OneHot", ["int64[n, 2]", scalar(9), floats(0, 1)], { axis: 1 }, "[n, 9, 2]"],

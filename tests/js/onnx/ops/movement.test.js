@@ -28,7 +28,7 @@ testOps([
   ["Split", ["[n, 6]", ints(1, 5)], { axis: 1 }, ["[n, 1]", "[n, 5]"]],
   ["Split", ["[6]"], { split: [2, 4], opset: 11 }, ["[2]", "[4]"]],
   ["Slice", ["[n, 9]", ints(0, 1), ints(END, -1)], {}, "[n, 7]"],
-  ["Slice", ["[n]", ints(1), ints(END)], {}, "[n - 1]"],
+  ["Slice", ["[n]", ints(1), ints(END)], {}, "[max(n - 1, 0)]"],
   ["Slice", ["[n]", ints(0), ints(END), "", ints(2)], {}, "[floor((n + 1)/2)]"],
   ["Slice", ["[n]", ints(-1), ints(-END), ints(0), ints(-1)], {}, "[n]"],
   ["Slice", ["[n, m]"], { starts: [0], ends: [4], axes: [1], opset: 9 }, "[n, min(m, 4)]"],

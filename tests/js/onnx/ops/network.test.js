@@ -31,7 +31,7 @@ testOps([
   ["GlobalAveragePool", [IMAGE], {}, "[b, 4, 1, 1]"],
   ["MaxUnpool", [IMAGE, "int64[b, 4, h, w]"], { kernel_shape: [2, 2], strides: [2, 2] }, "[b, 4, 2*h, 2*w]"],
   ["MaxRoiPool", [IMAGE, "[n, 5]"], { pooled_shape: [2, 3], opset: 21 }, "[n, 4, 2, 3]"],
-  ["RoiAlign", [IMAGE, "[n, 4]", "int64[n]"], { output_height: 2, output_width: 3 }, "[n, 4, 2, 3]"],
+  ["RoiAlign", [IMAGE, "[n, 4]", "int64[n]"], { output_height: 2, output_width: 3, opset: 21 }, "[n, 4, 2, 3]"],
   ["GridSample", [IMAGE, "[b, n, m, 2]"], {}, "[b, 4, n, m]"],
   ["AffineGrid", ["[2, 2, 3]", ints(2, 4, 5, 6)], {}, "[2, 5, 6, 2]"],
   ["Col2Im", ["[b, 12, 16]", ints(5, 5), ints(2, 2)], {}, "[b, 3, 5, 5]"],
