@@ -10,7 +10,8 @@ const integerValue = (value) => String.fromCharCode(3 * 8, value);
 
 function flex(op, inputs, outputs, attributes = {}) {
   const entries = Object.entries(attributes).map(([name, value]) => field(5, field(1, name) + field(2, value)));
-  return node(`Flex${op}`, inputs, outputs, flexbuffer([op, field(2, op) + entries.join("")]));
+  // The 0 keeps the vector untyped, as the converter writes it.
+  return node(`Flex${op}`, inputs, outputs, flexbuffer([op, field(2, op) + entries.join(""), 0]));
 }
 
 const load = (...nodes) => Graph.load(tfliteModel({ inputs: { x: [1, 4] }, nodes }), { inputs: { x: ["t", 4] } });
