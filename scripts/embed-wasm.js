@@ -12,8 +12,9 @@ function moduleOf(base64) {
   return `
     const text = ${JSON.stringify(shifted.toString("latin1"))};
     export default function () {
-      const bytes = new Uint8Array(text.length);
-      for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i) - ${SHIFT};
+      const { length } = text;
+      const bytes = new Uint8Array(length);
+      for (let i = 0; i < length; i++) bytes[i] = text.charCodeAt(i) - ${SHIFT};
       return bytes;
     }`;
 }

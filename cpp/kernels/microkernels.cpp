@@ -152,7 +152,8 @@ template <std::size_t Size>
   }
 }
 
-/// For rows of at least `Chunk` bytes. The last chunk steps back to end where the row does.
+/// For rows of at least `Chunk` bytes, and of under two chunks if that is less than a vector. The last chunk steps back
+/// to end where the row does.
 template <std::size_t Chunk>
 void moveRows(const KernelArguments& arguments, std::span<const TileOrigin> origins, const std::byte* in,
               std::byte* out) {
@@ -160,8 +161,12 @@ void moveRows(const KernelArguments& arguments, std::span<const TileOrigin> orig
   for (const TileOrigin origin : origins) {
     const std::byte* from = in + origin.in;
     std::byte* to = out + origin.out;
+    if constexpr (Chunk < kVectorBytes) {
+      if (last > 0) copyChunk<Chunk>(from, to);
+    } else {
 #pragma nounroll
-    for (std::size_t at = 0; at < last; at += Chunk) copyChunk<Chunk>(from + at, to + at);
+      for (std::size_t at = 0; at < last; at += Chunk) copyChunk<Chunk>(from + at, to + at);
+    }
     copyChunk<Chunk>(from + last, to + last);
   }
 }

@@ -60,24 +60,24 @@ bool isContiguous(const StridedView& view) {
   return true;
 }
 
-void listOffsets(const StridedView& view, std::int64_t first, std::span<double> offsets) {
-  if (offsets.empty()) return;
-  Sizes index(view.shape.rank());
+[[gnu::flatten]] void listOffsets(const StridedView& view, std::int64_t first, std::span<double> offsets) {
+  const std::size_t rank = view.shape.rank();
+  const std::int64_t rowSize = rank == 0 ? 1 : view.shape[rank - 1];
+  const std::int64_t step = rank == 0 ? 0 : view.strides[rank - 1];
+  std::int64_t leftInRow = 0;
   std::int64_t offset = 0;
-  for (std::size_t axis = index.size(); axis-- > 0; first /= view.shape[axis]) {
-    index[axis] = first % view.shape[axis];
-    offset += index[axis] * view.strides[axis];
-  }
   for (double& listed : offsets) {
-    listed = static_cast<double>(offset);
-    for (std::size_t axis = index.size(); axis-- > 0;) {
-      if (++index[axis] < view.shape[axis]) {
-        offset += view.strides[axis];
-        break;
+    if (leftInRow == 0) {
+      offset = 0;
+      std::int64_t index = first;
+      for (std::size_t axis = rank; axis-- > 0; index /= view.shape[axis]) {
+        offset += index % view.shape[axis] * view.strides[axis];
       }
-      offset -= (index[axis] - 1) * view.strides[axis];
-      index[axis] = 0;
+      leftInRow = rowSize - first % rowSize;
+      first += leftInRow;
     }
+    listed = static_cast<double>(offset);
+    if (--leftInRow > 0) offset += step;
   }
 }
 

@@ -104,7 +104,7 @@ Access accessFor(const Window& window, const Picks& picks, bool mayOverrun) {
 
 std::optional<Tile> chooseTile(const CopyAxes& axes) {
   if (axes[0].size >= kVector) return std::nullopt;
-  const std::int64_t rowWork = kLoopWork + (std::has_single_bit(static_cast<std::uint64_t>(axes[0].size)) ? 6 : 13);
+  const std::int64_t rowWork = kLoopWork + (std::has_single_bit(static_cast<std::uint64_t>(axes[0].size)) ? 6 : 10);
   double leastCost = static_cast<double>(rowWork) / static_cast<double>(axes[0].size);
   std::optional<Tile> best;
   Tile tile{.box = Box(axes.size())};

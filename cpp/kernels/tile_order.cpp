@@ -23,7 +23,7 @@ class TileLister {
   }
 
   std::vector<TileOrigin> list() {
-    visit(loops_.size());
+    visit(loops_.size(), {});
     return std::move(tiles_);
   }
 
@@ -33,26 +33,27 @@ class TileLister {
     std::int64_t step;
   };
 
-  void visit(std::size_t depth) {
+  /// `corner` is the origin of the first tile in the current ranges.
+  void visit(std::size_t depth, TileOrigin corner) {
     if (depth == 0) {
-      TileOrigin origin{};
-      for (std::size_t axis = 0; axis < block_.size(); ++axis) {
-        const std::int64_t position = std::min(begin_[axis], block_[axis].size - tile_[axis]);
-        origin.in += static_cast<std::ptrdiff_t>(position * block_[axis].inStride);
-        origin.out += static_cast<std::ptrdiff_t>(position * block_[axis].outStride);
-      }
-      tiles_.push_back(origin);
+      tiles_.push_back(corner);
       return;
     }
     const auto [axis, step] = loops_[depth - 1];
-    const std::int64_t begin = begin_[axis];
-    const std::int64_t end = end_[axis];
-    for (; begin_[axis] < end; begin_[axis] += step) {
-      end_[axis] = std::min(begin_[axis] + step, end);
-      visit(depth - 1);
+    const CopyAxis along = block_[axis];
+    const std::int64_t lastPosition = along.size - tile_[axis];
+    std::int64_t& begin = begin_[axis];
+    std::int64_t& end = end_[axis];
+    const std::int64_t first = begin;
+    const std::int64_t stop = end;
+    for (; begin < stop; begin += step) {
+      end = std::min(begin + step, stop);
+      const std::int64_t shift = std::min(begin, lastPosition) - std::min(first, lastPosition);
+      visit(depth - 1, {corner.in + static_cast<std::ptrdiff_t>(shift * along.inStride),
+                        corner.out + static_cast<std::ptrdiff_t>(shift * along.outStride)});
     }
-    begin_[axis] = begin;
-    end_[axis] = end;
+    begin = first;
+    end = stop;
   }
 
   const CopyAxes& block_;

@@ -82,11 +82,12 @@ export function contiguous(input: Input, target: unknown): { data: TypedArray | 
 function moveItems({ slot, count }: Plan, input: Input, out: unknown[] | undefined): unknown[] {
   if (count > LONGEST_ARRAY) throw new ShapewrightError("LIMIT_EXCEEDED", `${count} strings are too many for an array`);
   const items = input.data === out ? out.slice() : (input.data as unknown[]);
+  const { offset } = input;
   const moved = out ?? new Array<unknown>(count);
   for (let first = 0; first < count; first += OFFSETS_AT_ONCE) {
     const listed = Math.min(OFFSETS_AT_ONCE, count - first);
     const offsets = sourceOffsets(slot, first, listed);
-    for (let i = 0; i < listed; i++) moved[first + i] = items[input.offset + (offsets[i] as number)];
+    for (let i = 0; i < listed; i++) moved[first + i] = items[(offset + (offsets[i] as number)) >>> 0];
   }
   return moved;
 }
