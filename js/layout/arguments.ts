@@ -60,10 +60,13 @@ export function shapeText(shape: ArrayLike<unknown>): string {
   return `[${Array.from(shape).join(", ")}]`;
 }
 
-/** A new array of zeros, or a copy of `source`. */
+/** A copy of `source`, or an array of that length which the caller must fill. */
 export function newArray(type: ArrayType, source: number | TypedArray): TypedArray {
   try {
-    return new type(source);
+    // Node can skip the zeroing, which is one pass over memory in four. Larger arrays get fresh pages anyway.
+    const bytes = typeof source === "number" ? source * type.BYTES_PER_ELEMENT : 0;
+    const unfilled = bytes > 2 ** 16 && bytes < 2 ** 25 && globalThis.Buffer?.allocUnsafeSlow(bytes);
+    return unfilled ? new type(unfilled.buffer, unfilled.byteOffset, source as number) : new type(source);
   } catch (cause) {
     const length = typeof source === "number" ? source : source.length;
     throw new ShapewrightError("LIMIT_EXCEEDED", `cannot allocate a ${type.name} of ${length} elements`, { cause });

@@ -1,12 +1,15 @@
 // Carrying out a plan, for each kind of input and output.
+import { checked } from "../boundary.js";
 import { type ArrayType, arrayTypeOf, dtypeFor, type TypedArray } from "../dtype.js";
 import { invalidArgument, ShapewrightError } from "../error.js";
 import { describe, mayOverlap, newArray, shapeText, wrongLength } from "./arguments.js";
 import type { Input } from "./input.js";
 import { type Plan, planFor, RESHAPE } from "./plan.js";
 import type { Storage } from "./storage.js";
-import { sourceOffsets, Transfer } from "./transfer.js";
+import { Transfer } from "./transfer.js";
+import { scratchNumbers, wasm } from "./wasm.js";
 
+const TINY = 64;
 const OFFSETS_AT_ONCE = 4096;
 /** Engines stop the process, or turn the array into a hash table, not far above this. */
 const LONGEST_ARRAY = 2 ** 25;
@@ -22,6 +25,34 @@ function wrongOutType(type: ArrayType | undefined, out: string): Error {
 
 function isSameType(a: ArrayType | undefined, b: ArrayType | undefined): boolean {
   return a === b || (a !== undefined && b !== undefined && dtypeFor(a) === dtypeFor(b));
+}
+
+/** Where `count` elements of the result come from. It is a view of the scratch buffer. */
+function sourceOffsets({ slot }: Plan, first: number, count: number): Float64Array {
+  checked(wasm(), wasm().listSourceOffsets(slot, first, count));
+  return scratchNumbers().subarray(0, count);
+}
+
+function listPicks(plan: Plan): number[] {
+  plan.picks = Array.from(sourceOffsets(plan, 0, plan.count), (offset) => offset | 0);
+  return plan.picks;
+}
+
+/**
+ * Picking the elements of a tiny array costs less than the trip through wasm memory. Gives nothing for other inputs,
+ * or at a NaN, whose bits may not survive being a number.
+ */
+export function pickTiny(plan: Plan, data: TypedArray): TypedArray | undefined {
+  const { type, count } = plan;
+  if (count > TINY || !type || plan.isResidentIn || plan.stride) return undefined;
+  const picks = plan.picks ?? listPicks(plan);
+  const picked = new type(count);
+  for (let i = 0; i < count; i++) {
+    const value = data[picks[i] as number] as number;
+    if (Number.isNaN(value)) return undefined;
+    picked[i] = value;
+  }
+  return picked;
 }
 
 /** Moves the elements into `out`, or into a new array. */
@@ -79,14 +110,15 @@ export function contiguous(input: Input, target: unknown): { data: TypedArray | 
 }
 
 /** Strings cannot enter wasm memory, so the core only says where each comes from. */
-function moveItems({ slot, count }: Plan, input: Input, out: unknown[] | undefined): unknown[] {
+function moveItems(plan: Plan, input: Input, out: unknown[] | undefined): unknown[] {
+  const { count } = plan;
   if (count > LONGEST_ARRAY) throw new ShapewrightError("LIMIT_EXCEEDED", `${count} strings are too many for an array`);
   const items = input.data === out ? out.slice() : (input.data as unknown[]);
   const { offset } = input;
   const moved = out ?? new Array<unknown>(count);
   for (let first = 0; first < count; first += OFFSETS_AT_ONCE) {
     const listed = Math.min(OFFSETS_AT_ONCE, count - first);
-    const offsets = sourceOffsets(slot, first, listed);
+    const offsets = sourceOffsets(plan, first, listed);
     for (let i = 0; i < listed; i++) moved[first + i] = items[(offset + (offsets[i] as number)) >>> 0];
   }
   return moved;

@@ -2,7 +2,7 @@ import type { TypedArray } from "../dtype.js";
 import { invalidArgument } from "../error.js";
 import { checkOptions, describe } from "./arguments.js";
 import { type Integers, type PlainTensor, readInput, type TensorData, type TensorLike } from "./input.js";
-import { contiguous, moveToArray, moveToStorage } from "./move.js";
+import { contiguous, moveToArray, moveToStorage, pickTiny } from "./move.js";
 import { type Operation, planFor, TRANSPOSE } from "./plan.js";
 import { storageOf } from "./storage.js";
 import type { Tensor } from "./tensor.js";
@@ -18,12 +18,22 @@ export type AxisSizes = Readonly<Record<string, number | bigint>>;
 
 const OPTIONS = ["out"];
 
-function move(tensor: unknown, operation: Operation, argument: unknown, options?: MoveOptions<unknown>): unknown {
-  const out = options?.out ?? undefined;
-  if (out === undefined && options !== undefined) checkOptions(options, OPTIONS);
+function moveToNew(tensor: unknown, operation: Operation, argument: unknown): unknown {
+  const input = readInput(tensor);
+  const plan = planFor(input, operation, argument, false);
+  const data = pickTiny(plan, input.data as TypedArray) ?? moveToArray(plan, input, undefined);
+  return { data, shape: plan.shape.slice() };
+}
+
+function moveToOut(tensor: unknown, operation: Operation, argument: unknown, options: MoveOptions<unknown>): unknown {
+  const out = options?.out;
+  if (out === undefined || out === null) {
+    checkOptions(options, OPTIONS);
+    return moveToNew(tensor, operation, argument);
+  }
   const storage = storageOf(out);
   const input = readInput(tensor);
-  const plan = planFor(input, operation, argument ?? undefined, storage !== undefined);
+  const plan = planFor(input, operation, argument, storage !== undefined);
   if (!storage) return { data: moveToArray(plan, input, out), shape: plan.shape.slice() };
   moveToStorage(plan, input, storage);
   return out;
@@ -45,7 +55,8 @@ export function transpose<Data extends TensorData>(
   options?: MoveOptions<Data>,
 ): PlainTensor<Data>;
 export function transpose(tensor: unknown, perm?: Integers, options?: MoveOptions<unknown>): unknown {
-  return move(tensor, TRANSPOSE, perm, options);
+  const axes = perm ?? undefined;
+  return options === undefined ? moveToNew(tensor, TRANSPOSE, axes) : moveToOut(tensor, TRANSPOSE, axes, options);
 }
 
 /** Rearranges the axes into a `Tensor`, and returns it. */
@@ -72,7 +83,7 @@ export function rearrange(
   options?: MoveOptions<unknown>,
 ): unknown {
   if (typeof pattern !== "string") throw invalidArgument(`the pattern must be a string, but is ${describe(pattern)}`);
-  return move(tensor, pattern, sizes, options);
+  return options === undefined ? moveToNew(tensor, pattern, sizes) : moveToOut(tensor, pattern, sizes, options);
 }
 
 /**

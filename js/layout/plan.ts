@@ -41,6 +41,8 @@ export interface Plan {
   readonly keepsOrder: boolean;
   /** Made when elements are first moved. */
   transfer: Transfer | undefined;
+  /** For a tiny array, the offset of each element. */
+  picks: number[] | undefined;
 }
 
 const byHash = new Map<number, Plan>();
@@ -76,7 +78,7 @@ function matches(plan: Plan, input: Input, operation: Operation, argument: unkno
     plan.isResidentIn === input.isResident &&
     plan.isResidentOut === isResidentOut &&
     isSameList(plan.inputShape, input.shape) &&
-    isSameList(plan.stride, input.stride) &&
+    (plan.stride === input.stride || isSameList(plan.stride, input.stride)) &&
     (typeof operation === "string" ? isSameRecord(plan, argument) : isSameList(plan.values, argument))
   );
 }
@@ -190,6 +192,7 @@ function makePlan(input: CheckedInput, operation: Operation, argument: Argument,
     highest,
     keepsOrder: keepsOrder === 1,
     transfer: undefined,
+    picks: undefined,
   };
   byHash.set(hash, plan);
   bySlot[slot] = plan;

@@ -3,11 +3,10 @@ import { checked } from "../boundary.js";
 import type { ArrayType, TypedArray } from "../dtype.js";
 import type { LayoutModule } from "../wasm/layout.js";
 import { mayOverlap, newArray } from "./arguments.js";
-import { heapView, listReader, scratchNumbers, wasm } from "./wasm.js";
+import { heapView, listReader, wasm } from "./wasm.js";
 
 /** Below this many elements, a loop beats making a view. */
 const SHORT_RUN = 16;
-const TINY = 64;
 
 /** One prepared copy. A side in wasm memory is given by its address. */
 export class Transfer {
@@ -24,8 +23,6 @@ export class Transfer {
   private scratch: TypedArray;
   /** The first scattered run. */
   private result: TypedArray;
-  /** Where each element of a tiny tensor comes from. Picking them costs less than the trip through wasm memory. */
-  private readonly picks: number[] | undefined;
 
   constructor(
     private readonly slot: number,
@@ -46,7 +43,6 @@ export class Transfer {
     this.isWhole = blockCount === 1 && !bypassesScratch && this.gathered.length <= 2 && this.scattered.length <= 2;
     this.scratch = this.scratchView();
     this.result = this.scatteredView(0);
-    if (isHostIn && isHostOut && count <= TINY) this.picks = Array.from(sourceOffsets(slot, 0, count), (at) => at);
   }
 
   /** From wasm memory to wasm memory. */
@@ -56,10 +52,6 @@ export class Transfer {
 
   /** `offset` is the index of the first element in `from`. With no `to`, it returns a new array. */
   run(from: TypedArray | number, offset: number, to: TypedArray | number | undefined): TypedArray | number {
-    if (this.picks && to === undefined) {
-      const picked = new this.type(this.count);
-      if (pickNumbers(from as TypedArray, offset, this.picks, picked)) return picked;
-    }
     if (this.scratch.length === 0) {
       this.scratch = this.scratchView();
       this.result = this.scatteredView(0);
@@ -119,21 +111,6 @@ export class Transfer {
   private scatteredView(index: number): TypedArray {
     return heapView(this.type, this.module.scratchAddress() + (this.scattered[index] ?? 0), this.scatteredLength);
   }
-}
-
-/** Where `count` elements of a plan's result come from. It is a view of the scratch buffer. */
-export function sourceOffsets(slot: number, first: number, count: number): Float64Array {
-  checked(wasm(), wasm().listSourceOffsets(slot, first, count));
-  return scratchNumbers().subarray(0, count);
-}
-
-function pickNumbers(from: TypedArray, offset: number, picks: number[], to: TypedArray): boolean {
-  for (let i = 0; i < picks.length; i++) {
-    const value = from[offset + (picks[i] as number)] as number;
-    if (Number.isNaN(value)) return false;
-    to[i] = value;
-  }
-  return true;
 }
 
 function addressOf(side: TypedArray | number | undefined): number {
