@@ -42,6 +42,27 @@ Term leadingTerm(const Polynomial& polynomial) {
   });
 }
 
+/// Uses x = floor(x/2) + floor((x + 1)/2) where that leaves fewer terms, as for the two halves of a split.
+Dim withHalvesJoined(const Polynomial& total) {
+  constexpr std::size_t kMostTerms = 4;
+  for (std::size_t i = 0; total.terms.size() > 1 && total.terms.size() <= kMostTerms && i < total.terms.size(); ++i) {
+    const auto [coefficient, atom] = total.terms[i];
+    if (atom->kind != Expr::Kind::FloorDiv || !atom->operands[1].isConstant() || atom->operands[1].constant() % 2 != 0)
+      continue;
+    const auto isAsLarge = [&](const Term& term) { return std::abs(term.coefficient) == std::abs(coefficient); };
+    if (std::ranges::count_if(total.terms, isAsLarge) < 2) continue;
+    const Dim whole = floorDiv(atom->operands[0], atom->operands[1].constant() / 2);
+    Polynomial next(whole);
+    next.add(1, 1);
+    Polynomial other = total;
+    other.terms.eraseAt(i);
+    other.add(whole, coefficient);
+    other.add(floorDiv(next.toDim(), 2), -coefficient);
+    if (!other.isUnknown && other.terms.size() < total.terms.size()) return other.toDim();
+  }
+  return total.toDim();
+}
+
 int rankOfKnowledge(Dim dim) {
   if (dim.isConstant()) return 0;
   if (dim.isUnknown()) return 4;
@@ -195,7 +216,7 @@ Dim operator+(Dim a, Dim b) {
   if (a == 0 || b == 0) return a == 0 ? b : a;
   Polynomial total(a);
   total.add(b, 1);
-  return total.toDim();
+  return withHalvesJoined(total);
 }
 
 Dim operator-(Dim a, Dim b) {
@@ -206,7 +227,7 @@ Dim operator-(Dim a, Dim b) {
   if (b == 0) return a;
   Polynomial difference(a);
   difference.add(b, -1);
-  return difference.toDim();
+  return withHalvesJoined(difference);
 }
 
 Dim operator-(Dim a) { return 0 - a; }
@@ -240,7 +261,7 @@ Dim sum(std::span<const Dim> dims) {
     total.add(dim, 1);
     if (total.terms.size() > limits::kFormulaSize) return Dim::unknown();
   }
-  return total.toDim();
+  return withHalvesJoined(total);
 }
 
 Dim product(std::span<const Dim> dims) {

@@ -7,15 +7,16 @@
 namespace shapewright {
 namespace {
 
-/// `axis 2 of input "x"`, for the first input axis that is this symbol, or else that mentions it.
-std::string placeOf(const Graph& graph, const Expr& symbol) {
+/// `axis 2 of input "x" (720)`, for the first input axis that is this symbol, or else that mentions it.
+std::string placeOf(const Graph& graph, const Expr& symbol, Dim size) {
   for (const bool mustBeAlone : {true, false}) {
     for (const TensorId id : graph.inputs()) {
       const Shape& shape = graph.tensor(id).shape;
       for (std::size_t axis = 0; shape.hasRank() && axis < shape.rank(); ++axis) {
         const Dim dim = shape.dims()[axis];
         if (mustBeAlone ? dim != Dim(&symbol) : !symbolsOf(Shape{dim}).contains(&symbol)) continue;
-        return text("axis ", axis, " of input ", Quoted{graph.model().tensors[id].name});
+        return text("axis ", axis, " of input ", Quoted{graph.model().tensors[id].name}, " (",
+                    mustBeAlone ? "" : text(Dim(&symbol), " = "), size, ')');
       }
     }
   }
@@ -92,7 +93,7 @@ std::string describeCause(const Graph& graph, SizeTrial& trial, const Constraint
   for (const Expr* symbol : symbolsOf(failed)) {
     const Dim size = trial.evaluate(Dim(symbol));
     if (!size.isConstant() || count == kMostCauses) continue;
-    const std::string place = text(placeOf(graph, *symbol), " (", Dim(symbol), " = ", size, ')');
+    const std::string place = placeOf(graph, *symbol, size);
     const auto [below, above] = trial.nearestSizes(*symbol);
     if (!below && !above) {
       others += text(others.empty() ? " It depends on " : " and ", place);

@@ -18,6 +18,14 @@ constexpr std::size_t kSizesTried = 4096;
 /// A constraint whose verdict changes this often in the sizes tried is a pattern, not a range.
 constexpr std::size_t kChangesOfAPattern = 6;
 
+std::string alternativesOf(Dim condition) {
+  const Expr* any = exprOfKind(condition, Expr::Kind::Max);
+  if (!any) return text(condition);
+  std::string words;
+  for (const Dim operand : any->operands) words += text(words.empty() ? "one of " : ", ", operand);
+  return words;
+}
+
 std::string inFormulas(const Constraint& constraint) {
   const bool swaps = constraint.left.isConstant() && constraint.relation != Relation::MultipleOf &&
                      constraint.relation != Relation::EqualOrOne;
@@ -29,7 +37,7 @@ std::string inFormulas(const Constraint& constraint) {
     case Relation::AtLeast: return text(left, swaps ? " must be at most " : " must be at least ", right, condition);
     case Relation::AtMost: return text(left, swaps ? " must be at least " : " must be at most ", right, condition);
     case Relation::MultipleOf: return text(left, " must be a multiple of ", right, condition);
-    case Relation::Holds: return text(left, " must hold", condition);
+    case Relation::Holds: return text(alternativesOf(left), " must hold", condition);
     case Relation::Broadcastable:
       if (!right.isConstant()) return text(left, " must equal ", right, ", unless either is 1", condition);
       break;
@@ -73,7 +81,11 @@ class Describer {
       if (words) add(*strictest[1]->constraint, text(Dim(&symbol), " must ", *words));
       for (std::size_t i = 0; !words && i < patterns.size(); ++i) add(*patterns[i], inFormulas(*patterns[i]));
     }
-    if (const std::vector<Bounds> valid = validRanges(symbol, ranges); valid != std::vector{Bounds{1, INT64_MAX}}) {
+    // A least size says nothing if no smaller size fits the pattern anyway.
+    const std::vector<Bounds> valid = validRanges(symbol, ranges);
+    const std::int64_t firstFit =
+        1 + (std::find(fitsPatterns.begin(), fitsPatterns.end(), true) - fitsPatterns.begin());
+    if (valid.size() != 1 || valid[0].high != INT64_MAX || valid[0].low > firstFit) {
       add(*blamedFor(symbol, ranges, *strictest[0]), text(Dim(&symbol), " must ", describeRanges(valid)));
     }
     trial_.bind(symbol, Dim::unknown());

@@ -82,7 +82,7 @@ std::optional<std::string> describePattern(const std::vector<bool>& isValid, con
     const auto size = static_cast<std::int64_t>(i + 1);
     const bool fitsPattern = isValid[lastRepeat + i % *period];
     if (i < *period && fitsPattern) extendRanges(remainders, {size, size});
-    if (isRuledOut[i]) continue;
+    if (isRuledOut[i] && isValid[i]) continue;
     if (isValid[i] != fitsPattern) extendRanges(isValid[i] ? extra : missing, {size, size});
     if (isValid[i] && firstValid == 0) firstValid = size;
   }
