@@ -151,4 +151,18 @@ Dim truncate(Dim a) {
   return select(isAtLeast(below, 0), below, ceil(a));
 }
 
+// Doubling a float is exact, so twice the number tells on which side of a half it lies.
+Dim round(Dim a) {
+  if (!exprOfKind(a, Expr::Kind::Real)) return a;
+  DimPool& pool = *a.expr()->pool;
+  if (const auto value = toDouble(a)) return constant(std::nearbyint(*value), pool);
+  const Parts parts(a);
+  const Dim twice = parts.factor != 1 ? make(parts.factor * 2, parts.numerator, parts.denominator, 0, pool)
+                                      : make(1, parts.numerator * 2, parts.denominator, parts.offset * 2, pool);
+  const Dim halvesUp = floorDiv(floor(twice) + 1, 2);
+  const Dim halvesDown = floorDiv(ceil(twice), 2);
+  // The two differ only at a half, and then by 1.
+  return max(halvesDown, floorDiv(halvesUp, 2) * 2);
+}
+
 }  // namespace shapewright::real

@@ -25,5 +25,7 @@ Dim convert(Dim a, Precision precision, DimPool& pool);
 Dim floor(Dim a);
 Dim ceil(Dim a);
 Dim truncate(Dim a);
+/// To the nearest whole number, and a half to the even one.
+Dim round(Dim a);
 
 }  // namespace shapewright::real

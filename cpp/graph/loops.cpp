@@ -21,10 +21,14 @@ struct Variable {
   Dim initial;
   /// Its value on the next trip, in terms of this one's.
   Dim next;
+  /// What each trip adds to it, if that is always the same.
+  Dim step;
   bool isSize;
   /// A lower bound, guessed from the first trip.
   std::int64_t least;
 };
+
+std::int64_t leastOfAny(bool isSize) { return isSize ? 0 : INT64_MIN; }
 
 Tensors joinEach(const Tensors& a, const Tensors& b, DimJoin joinDims) {
   Tensors joined;
@@ -48,6 +52,7 @@ class LoopSolver {
     if (!inferIfTaken(starts, [&] { findFixedPoint(); }, constraints_)) return withoutTrips();
 
     const Dim trip = pool_.freshSymbol(SymbolKind::Iteration, Bounds::size());
+    findSteps(trip);
     const Dim trips = countTrips(trip, runsFirst);
     std::optional<Tensors> unrolled = unroll(trips);
     const Tensors onAnyTrip = joinEach(state_, state_, [&](Dim dim, Dim, bool) { return onTrip(dim, trip); });
@@ -56,7 +61,7 @@ class LoopSolver {
     Tensors carried = unrolled ? std::move(*unrolled) : joinEach(state_, last.carried, [&](Dim dim, Dim next, bool) {
       const Variable* variable = variableOf(dim);
       if (!variable) return dim;
-      if (isInvariant(stepOf(*variable))) return onTrip(dim, trips);
+      if (!variable->step.isUnknown()) return onTrip(dim, trips);
       return isInvariant(next) ? select(isAtLeast(trips, 1), next, variable->initial) : Dim::unknown();
     });
     carried.pop_back();
@@ -70,7 +75,6 @@ class LoopSolver {
   bool isInvariant(Dim dim) const {
     return dim.isConstant() || (dim.expr() && dim.expr()->newestSymbolId < firstLocalId_);
   }
-  static Dim stepOf(const Variable& variable) { return variable.next - variable.symbol; }
 
   Variable* variableOf(Dim dim) {
     const auto found = std::ranges::find(variables_, dim, &Variable::symbol);
@@ -85,8 +89,8 @@ class LoopSolver {
   Dim onTrip(Dim dim, Dim trip) {
     return substitute(dim, [&](const Expr& part) -> std::optional<Dim> {
       const Variable* variable = part.kind == Expr::Kind::Symbol ? variableOf(Dim(&part)) : nullptr;
-      if (!variable || !isInvariant(stepOf(*variable))) return std::nullopt;
-      return variable->initial + stepOf(*variable) * trip;
+      if (!variable || variable->step.isUnknown()) return std::nullopt;
+      return variable->initial + variable->step * trip;
     });
   }
 
@@ -114,7 +118,9 @@ class LoopSolver {
       for (std::size_t i = 0; i < state.size() && condition == 1; ++i) {
         join(state[i], trip.carried[i], [&](Dim dim, Dim next, bool) {
           const Variable* variable = variableOf(dim);
-          if (variable && !variable->isSize && boundsOf(next).low < variable->least) broken_.push_back(dim);
+          if (variable && variable->least > leastOfAny(variable->isSize) && boundsOf(next).low < variable->least) {
+            broken_.push_back(dim);
+          }
           return dim;
         });
       }
@@ -128,15 +134,15 @@ class LoopSolver {
     if (dim == next) return isInvariant(dim) ? dim : Dim::unknown();
     Variable* variable = variableOf(dim);
     if (!variable) {
-      const bool grows = !isSize && provenAtLeast(next, dim);
-      const Bounds bounds = isSize ? Bounds::size() : Bounds{grows ? boundsOf(dim).low : INT64_MIN, INT64_MAX};
-      variables_.push_back({pool_.freshSymbol(SymbolKind::Iteration, bounds), dim, Dim::unknown(), isSize, bounds.low});
+      const std::int64_t least = std::max(provenAtLeast(next, dim) ? boundsOf(dim).low : INT64_MIN, leastOfAny(isSize));
+      const Dim symbol = pool_.freshSymbol(SymbolKind::Iteration, {least, INT64_MAX});
+      variables_.push_back({.symbol = symbol, .initial = dim, .isSize = isSize, .least = least});
       return variables_.back().symbol;
     }
     variable->next = next;
     if (broken_.contains(dim)) {
-      variable->symbol = pool_.freshSymbol(SymbolKind::Iteration, {});
-      variable->least = INT64_MIN;
+      variable->least = leastOfAny(isSize);
+      variable->symbol = pool_.freshSymbol(SymbolKind::Iteration, {variable->least, INT64_MAX});
     }
     return variable->symbol;
   }
@@ -152,6 +158,21 @@ class LoopSolver {
       trip = speculate(state_, 1);
     }
     continues_ = select(trip.continuesIf, 1, 0);
+  }
+
+  /// A step that does not show, as in `length = max(length, i + 1)`, is guessed from the first trip and then proven.
+  void findSteps(Dim trip) {
+    for (Variable& variable : variables_) {
+      if (const Dim step = variable.next - variable.symbol; isInvariant(step)) variable.step = step;
+    }
+    for (Variable& variable : variables_) {
+      if (!variable.step.isUnknown()) continue;
+      variable.step = 0;
+      variable.step = onTrip(variable.next, 0) - variable.initial;
+      if (!isInvariant(variable.step) || !provenEqual(onTrip(variable.next, trip), onTrip(variable.symbol, trip + 1))) {
+        variable.step = Dim::unknown();
+      }
+    }
   }
 
   /// The first trip on which `condition` is false; absent if there is none.
@@ -193,9 +214,7 @@ class LoopSolver {
 
   /// Follows a short loop trip by trip, where some size has no closed form.
   std::optional<Tensors> unroll(Dim trips) {
-    const auto lacksClosedForm = [&](const Variable& variable) {
-      return variable.isSize && !isInvariant(stepOf(variable));
-    };
+    const auto lacksClosedForm = [&](const Variable& variable) { return variable.isSize && variable.step.isUnknown(); };
     if (!trips.isConstant() || trips.constant() > kMostUnrolledTrips ||
         std::ranges::none_of(variables_, lacksClosedForm)) {
       return std::nullopt;

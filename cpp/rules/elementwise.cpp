@@ -104,9 +104,7 @@ Dim applyUnary(Unary operation, Dim a, DType dtype, DimPool& pool) {
     case Unary::Relu: return with(Binary::Max, a, 0);
     case Unary::RoundHalfEven: break;
   }
-  if (real::isWhole(a)) return a;
-  const auto value = real::toDouble(a);
-  return value ? real::constant(std::nearbyint(*value), pool) : Dim::unknown();
+  return real::round(a);
 }
 
 /// The elements of `input`, repeated to fill `result`, whose size is followed.

@@ -60,6 +60,7 @@ void GraphImporter::importMain() {
   }
   if (results.empty()) results = std::move(unreadConstants);
   finish();
+  std::erase_if(model_.main().outputs, [&](TensorId tensor) { return model_.tensors[tensor].owner != id_; });
 }
 
 void GraphImporter::importFunction(const ProtobufReader& function) {
@@ -180,7 +181,6 @@ void GraphImporter::defineSource(Node& node) {
     if (const auto* stored = value != nullptr ? std::get_if<const Constant*>(&value->value) : nullptr) {
       output.constant = *stored;
     }
-    if (id_ != SubgraphId::Main) return;
     const DType dtype = output.constant != nullptr ? output.constant->dtype : DType::Unknown;
     if (const Constant* weight = context_.weights.find(node.name, dtype)) output.constant = weight;
     return;
@@ -248,11 +248,11 @@ std::optional<TensorId> GraphImporter::resolveControl(std::string_view name) {
   const auto node = nodeNames_.find(name);
   if (!node) return tensorNames_.find(name);
   Pending& source = pending_[*node];
+  source.isRead = true;
   // Either output of a Switch may be dead while the node is not.
   if (nodes_[*node].op == "Switch" && source.references.size() >= 2) return resolve(source.references[1]);
   if (!outputsOf(*node).empty()) return outputsOf(*node).front();
   if (source.lateOutputs.empty()) source.lateOutputs.push_back(model_.addTensor({}, id_));
-  source.isRead = true;
   return source.lateOutputs.front();
 }
 

@@ -8,6 +8,9 @@ const using = (tensor, build) => build(tensor);
 /** Shows a value as a shape. */
 const filled = (dims) => op.Fill(dims, float(0));
 
+const cast = (tensor, dtype) => op.Cast(tensor, { DstT: type(dtype) });
+const rounded = (factor) => cast(op.Round(op.Mul(cast(sizeOf(x(), 1), "float32"), float(factor))), "int32");
+
 table("shapes as values", [
   ["int32", op.Shape(x()), "int32[3]"],
   ["int64", op.Shape(x(), { out_type: type("int64") }), "int64[3]"],
@@ -36,6 +39,18 @@ table("shapes as values", [
     "of a choice",
     using(sizeOf(x(), 1), (t) => filled(pack(op.SelectV2(op.Greater(t, 10), 10, t)))),
     "float32[min(t, 10)]",
+  ],
+  [
+    "of a rounded size",
+    filled(pack(rounded(1.5), rounded(0.4))),
+    "float32[2 * floor((3 * t + 2) / 4) - (t % 4 === 2), floor(0.4 * t + 0.5)]",
+  ],
+  ["of strides", filled(op.Cumprod(op.Shape(x()), 0, { exclusive: true, reverse: true })), "float32[8 * t, 8, 1]"],
+  ["of offsets", filled(op.ConcatOffset(1, op.Shape(x()), op.Shape(x()), { N: 2 }).out(1)), "float32[0, t, 0]"],
+  [
+    "of shifted sizes",
+    filled(op.RightShift(op.LeftShift(op.Shape(x()), 1), 2)),
+    "float32[floor(n / 2), floor(t / 2), 4]",
   ],
   ["of BroadcastArgs", filled(op.BroadcastArgs(op.Shape(x()), [4, 1, 1, 1])), "float32[4, n, t, 8]"],
   ["of a permuted layout", filled(op.DataFormatVecPermute(op.Shape(image()))), "float32[n, 3, h, w]"],

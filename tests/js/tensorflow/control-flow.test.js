@@ -130,6 +130,7 @@ for (const [style, loop] of Object.entries({ frames: whileV1, While: whileV2 }))
       [0, 0],
       [0, 2],
     ]);
+  const lastOf = (a) => op.StridedSlice(a, [0, -1], [0, 0], [1, 1], { ellipsis_mask: 1, end_mask: 2 });
   const count = () => sizeOf(input(["k"]), 0);
   const stack = (list) => op.TensorListStack(list, -1, elements);
 
@@ -138,6 +139,20 @@ for (const [style, loop] of Object.entries({ frames: whileV1, While: whileV2 }))
     ["grows a fixed number of times", repeat(3, "float32", x(), grow), "float32[n, t, 14]"],
     ["grows once for each row", repeat(count(), "float32", x(), grow), "float32[n, t, 8 + 2 * k]"],
     ["grows as data says", repeat(input([], "int32"), "float32", x(), grow), "float32[n, t, ?]"],
+    [
+      "appends its own last slice",
+      repeat(count(), "float32", x(), (a) => op.ConcatV2(a, lastOf(a), 2, { N: 2 })),
+      "float32[n, t, 8 + k]",
+    ],
+    [
+      "grows a list by writing past its end",
+      stack(
+        repeat(count(), "variant", op.TensorListReserve(-1, 0, elements), (list, i) =>
+          op.TensorListSetItem(list, i, zeros(3), { resize_if_index_out_of_bounds: true }),
+        ),
+      ),
+      "float32[k, 3]",
+    ],
     ["never runs", repeat(0, "float32", x(), grow), "float32[n, t, 8]"],
     ["nested", repeat(2, "float32", x(), (a) => repeat(3, "float32", a, grow)), "float32[n, t, 20]"],
     ["of a counter", op.Fill(pack(repeat(count(), "int32", 1, (sum) => op.AddV2(sum, 2))), 0), "int32[1 + 2 * k]"],

@@ -220,6 +220,40 @@ test("tensors inside frames and dataflow branches keep their names", () => {
   assert.deepEqual(dimsOf(graph, "inBranch"), ["x_0"]);
 });
 
+test("what only orders other nodes is neither listed nor an output", () => {
+  const x = input([2]).named("x");
+  const y = op
+    .Neg(x)
+    .named("y")
+    .after(op.NoOp().after(op.Abs(x).named("first")));
+  const graph = Graph.load(toBinary(graphDef(y)));
+  assert.deepEqual(
+    graph.tensors.map(({ name }) => name),
+    ["x", "first", "y"],
+  );
+  assert.deepEqual(
+    graph.outputs.map(({ name }) => name),
+    ["y"],
+  );
+});
+
+test("an unread tensor inside a frame is not an output", () => {
+  let unread;
+  const [y] = whileV1(
+    [],
+    [0],
+    (i) => op.Less(i, 2),
+    (i) => {
+      unread = op.Neg(i);
+      return [op.AddV2(i, 1)];
+    },
+  );
+  assert.deepEqual(
+    Graph.load(toBinary(graphDef(y.named("y"), unread))).outputs.map(({ name }) => name),
+    ["y"],
+  );
+});
+
 test("an assertion that a result waits for limits the sizes", () => {
   const x = input(["n"]).named("x");
   const y = op.Identity(x).after(op.Assert(op.Greater(op.Size(x), 2)));

@@ -19,6 +19,29 @@ table("sparse tensors", [
     op.Fill(op.SparseReshape(indices(), denseShape(), int64([-1, 1])).out(1), 0),
     "int32[n * t, 1]",
   ],
+  [
+    "of a slice",
+    op.Fill(op.SparseSlice(indices(), input(["k"]), denseShape(), int64([0, 2]), int64([4, 9])).out(2), 0),
+    "int32[min(n, 4), min(t - 2, 9)]",
+  ],
+  [
+    "of joined tensors",
+    op.Fill(
+      op
+        .SparseConcat(indices(), indices(), input(["k"]), input(["k"]), denseShape(), denseShape(), {
+          N: 2,
+          concat_dim: 1,
+        })
+        .out(2),
+      0,
+    ),
+    "int32[n, 2 * t]",
+  ],
+  [
+    "of a first piece",
+    op.Fill(op.SparseSplit(int64(1), indices(), input(["k"]), denseShape(), { num_split: 3 }).out(6), 0),
+    "int32[n, ceil(t / 3)]",
+  ],
   ["adds entries", filledRows(), "int64[?, 2]", "int32[?]", "bool[n]", "int64[k]"],
   ["of any segments", op.SparseSegmentSum(zeros(9, 4), input(["k"], "int32"), input(["k"], "int32")), "float32[?, 4]"],
   ["of rows that are all filled", lookUp(filledRows()), "float32[n, 4]"],

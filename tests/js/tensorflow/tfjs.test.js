@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Graph } from "shapewright";
-import { constant, float, graphDef, input, int64, op, toTfjs, type, zeros } from "../support/tensorflow.js";
+import { call, constant, float, fn, graphDef, input, int64, op, toTfjs, type, zeros } from "../support/tensorflow.js";
 
 const dimsOf = (graph, name) => graph.tensor(name).shape.dims;
 const load = ({ model, files }) => Graph.load(JSON.stringify(model), { files });
@@ -28,6 +28,26 @@ test("strings before a constant are measured", () => {
 test("an int64 constant keeps its dtype, though it is stored in 32 bits", () => {
   const graph = load(toTfjs(graphDef(regrouped(int64([-1, 3]).named("target")))));
   assert.deepEqual([graph.tensor("target").dtype, dimsOf(graph, "y")], ["int64", ["2*x_0", 3]]);
+});
+
+test("a function's constants may be in the shards too", () => {
+  const { model, files } = toTfjs(
+    graphDef(
+      call(
+        fn(["float32"], ["float32"], (a) => op.Reshape(a, constant("int32", [0, 0]).named("function0/target"))),
+        input([6]),
+      ).named("y"),
+    ),
+  );
+  delete model.modelTopology.library.function[0].nodeDef[0].attr.value.tensor.tensorContent;
+  assert.deepEqual(dimsOf(load({ model, files }), "y"), [null, null]);
+  model.weightsManifest = [
+    { paths: ["more.bin"], weights: [{ name: "function0/target", shape: [2], dtype: "int32" }] },
+  ];
+  assert.deepEqual(
+    dimsOf(load({ model, files: { "more.bin": new Uint8Array(Int32Array.of(3, 2).buffer) } }), "y"),
+    [3, 2],
+  );
 });
 
 test("quantised constants are restored", () => {

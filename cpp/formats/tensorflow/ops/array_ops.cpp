@@ -68,6 +68,16 @@ Tensor permuteFormat(OpContext& op) {
   return Tensor::vector(op.outputType(), permuted);
 }
 
+/// Where each of the inputs' shapes starts in their concatenation.
+void concatOffsets(OpContext& op) {
+  Shape offset = Dims(op.values(1).size(), 0);
+  const std::int64_t axis = op.constant(0);
+  for (std::size_t i = 1; i < op.inputCount(); ++i) {
+    op.setOutput(i - 1, shapeOf(offset, op.outputType()));
+    offset = offset.withDim(axis, offset[axis] + Shape(op.values(i))[axis]);
+  }
+}
+
 Dims squareBlock(OpContext& op) { return Dims(2, op.integer("block_size")); }
 
 constexpr OpEntry kOps[] = {
@@ -94,6 +104,8 @@ constexpr OpEntry kOps[] = {
      }},
     {"BroadcastArgs",
      [](OpContext& op) { return shapeOf(broadcast(op.values(0), op.values(1), op.constraints), op.outputType()); }},
+    {"BroadcastGradientArgs", [](OpContext& op) { setShapesFrom(op, 0, Shape::ofRank(1)); }},
+    {"ConcatOffset", Types{Like{1}}, concatOffsets},
     {"DataFormatVecPermute", permuteFormat},
 
     {"Fill", Types{Like{1}}, [](OpContext& op) { return fill(shapeInInput(op, 0), op.input(1)); }},
@@ -125,6 +137,7 @@ constexpr OpEntry kOps[] = {
        op.setOutput(1, Shape{2});
        setShapesFrom(op, 2, Shape::scalar());
      }},
+    {"RngReadAndSkip", Types{DType::Int64}, [](OpContext&) { return Shape{3}; }},
     {"StatelessRandomGetAlg", Types{DType::Int32}, ops::scalar},
 
     {"Reshape", [](OpContext& op) { return reshape(op.input(0), op.values(1), ZeroSize::Skipped, op.constraints); }},
@@ -156,6 +169,9 @@ constexpr OpEntry kOps[] = {
        const std::size_t last = op.inputCount() - 1;
        return concat(op.inputs(0, last), op.constant(last), op.constraints);
      }},
+    {"QuantizedConcat", Types{Like{1}, DType::Float32}, withScalars<[](OpContext& op) {
+       return concat(op.inputs(1, 1 + op.inputCount() / 3), op.constant(0), op.constraints);
+     }>},
     {"Pack", [](OpContext& op) { return stack(op.inputs(), op.integer("axis", 0), op.constraints); }},
     {"Unpack",
      [](OpContext& op) {

@@ -64,11 +64,11 @@ Tensor variableHandle(OpContext& op) {
 
 Shape variableShape(OpContext& op) { return itemAt(contentsOf(op.input(0)), 0).shape; }
 
-/// The runtime checks each element against these attributes.
-void declaredElements(OpContext& op) {
+/// For ops whose results the runtime checks against their attributes.
+void setDeclared(OpContext& op, const char* types, const char* shapes) {
   std::size_t output = 0;
-  for (const DType dtype : op.types("output_types")) {
-    op.setOutput(output, Tensor(dtype, op.shapeAttribute("output_shapes", output)));
+  for (const DType dtype : op.types(types)) {
+    op.setOutput(output, Tensor(dtype, op.shapeAttribute(shapes, output)));
     ++output;
   }
 }
@@ -122,7 +122,12 @@ constexpr OpEntry kOps[] = {
     {"RestoreV2", kUntyped, [](OpContext& op) { setListedTypes(op, "dtypes"); }},
 
     {"OptionalFromValue OptionalNone", Types{DType::Variant}, ops::scalar},
-    {"OptionalGetValue IteratorGetNext", kUntyped, declaredElements},
+    {"OptionalGetValue IteratorGetNext", kUntyped,
+     [](OpContext& op) { setDeclared(op, "output_types", "output_shapes"); }},
+    {"XlaCallModule", kUntyped, [](OpContext& op) { setDeclared(op, "Tout", "Sout"); }},
+    {"PyFunc PyFuncStateless EagerPyFunc", kUntyped, [](OpContext& op) { setListedTypes(op, "Tout"); }},
+    {"QueueDequeueV2 QueueDequeueManyV2 QueueDequeueUpToV2", kUntyped,
+     [](OpContext& op) { setListedTypes(op, "component_types"); }},
     {"IteratorV2 OneShotIterator", Types{DType::Resource}, ops::scalar},
 };
 

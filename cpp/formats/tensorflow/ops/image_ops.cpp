@@ -57,6 +57,14 @@ constexpr OpEntry kOps[] = {
     {"NonMaxSuppressionV5", Types{DType::Int32, Like{1}, DType::Int32}, suppress},
     {"CombinedNonMaxSuppression", kFloat, suppressEachClass},
 
+    {"SampleDistortedBoundingBox SampleDistortedBoundingBoxV2 StatelessSampleDistortedBoundingBox",
+     Types{Like{0}, Like{0}, DType::Float32},
+     [](OpContext& op) {
+       op.setOutput(0, Tensor::vector(op.outputType(), {Dim::unknown(), Dim::unknown(), 0}));
+       op.setOutput(1, Tensor::vector(op.outputType(), {Dim::unknown(), Dim::unknown(), -1}));
+       op.setOutput(2, Shape{1, 1, 4});
+     }},
+
     {"DecodeJpeg DecodeAndCropJpeg DecodePng DecodeBmp", kPixels, decodedImage},
     {"DecodeGif", kPixels, [](OpContext& op) { return decodedImage(op).withDim(2, 3).withNewAxis(0, Dim::unknown()); }},
     // An animation has one more axis.

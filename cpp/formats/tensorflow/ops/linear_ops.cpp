@@ -39,6 +39,7 @@ void factorQr(OpContext& op) {
   op.setOutput(1, input.withDim(-2, inner));
 }
 
+/// Here and for eigenvalues, the kernel gives scalars in place of vectors that are not asked for.
 void factorSvd(OpContext& op) {
   const Shape input = op.shape(0).withRankAtLeast(2);
   const Dim rank = min(input[-2], input[-1]);
@@ -46,14 +47,14 @@ void factorSvd(OpContext& op) {
   for (const std::size_t output : {1U, 2U}) {
     const Dim side = input[output == 1 ? -2 : -1];
     const Shape vectors = input.withDim(-2, side).withDim(-1, op.flag("full_matrices") ? side : rank);
-    op.setOutput(output, op.flag("compute_uv", true) ? vectors : Shape{0});
+    op.setOutput(output, op.flag("compute_uv", true) ? vectors : Shape::scalar());
   }
 }
 
 void eigenvalues(OpContext& op) {
   const Shape input = squareMatrices(op);
   op.setOutput(0, input.withoutAxis(-1));
-  op.setOutput(1, op.flag("compute_v", true) ? input : Shape{0});
+  op.setOutput(1, op.flag("compute_v", true) ? input : Shape::scalar());
 }
 
 constexpr OpEntry kOps[] = {

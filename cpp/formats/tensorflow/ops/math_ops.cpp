@@ -4,6 +4,7 @@
 
 #include "formats/tensorflow/ops/families.hpp"
 #include "rules/broadcast.hpp"
+#include "rules/cumulative.hpp"
 #include "rules/reduce.hpp"
 #include "rules/rewrite.hpp"
 #include "rules/segments.hpp"
@@ -29,6 +30,17 @@ Tensor compare(OpContext& op, Binary operation) {
   return constantOf(fits) != 0 ? ops::foldInputs(op, operation) : Tensor(DType::Bool, Shape::scalar());
 }
 
+/// What a shift by nearly the whole width does is not followed.
+Tensor shift(OpContext& op, Binary operation) {
+  constexpr std::int64_t kLongestShift = 30;
+  const Dim bits = op.shape(1) == Shape::scalar() && elementBytes(op.outputType()) >= 4 ? op.scalar(1) : Dim::unknown();
+  if (!bits.isConstant() || bits.constant() < 0 || bits.constant() > kLongestShift) {
+    return {op.outputType(), ops::broadcastAll(op)};
+  }
+  return binary(operation, op.input(0), Tensor::scalar(op.outputType(), std::int64_t{1} << bits.constant()),
+                op.constraints);
+}
+
 Tensor clip(OpContext& op) {
   const Tensor capped = binary(Binary::Min, op.input(0), op.input(2), op.constraints);
   return binary(Binary::Max, capped, op.input(1), op.constraints);
@@ -47,6 +59,10 @@ Tensor folded(OpContext& op, Binary operation) {
 template <Binary Operation>
 Tensor fold(OpContext& op) {
   return folded(op, Operation);
+}
+
+Tensor running(OpContext& op, Binary operation) {
+  return accumulate(operation, op.input(0), op.scalar(1), op.flag("exclusive"), op.flag("reverse"), op.constraints);
 }
 
 Shape argExtreme(OpContext& op) {
@@ -85,7 +101,7 @@ Shape spectrogram(OpContext& op) {
 
 constexpr OpEntry kOps[] = {
     {"Acos Acosh Asin Asinh Atan Atanh BesselI0 BesselI0e BesselI1 BesselI1e Conj Cos Cosh Digamma Erf Erfc Erfinv Exp "
-     "Expm1 Invert Lgamma Log Log1p Ndtri Rsqrt Sigmoid Sin Sinh Tan Tanh Cumsum Cumprod CumulativeLogsumexp Cross "
+     "Expm1 Invert Lgamma Log Log1p Ndtri Rsqrt Sigmoid Sin Sinh Tan Tanh CumulativeLogsumexp Cross "
      "FFT FFT2D FFT3D IFFT IFFT2D IFFT3D SigmoidGrad TanhGrad SqrtGrad RsqrtGrad ReciprocalGrad",
      ops::sameShape},
     {"Abs", ops::unary<Unary::Abs>},
@@ -104,8 +120,8 @@ constexpr OpEntry kOps[] = {
     {"PopulationCount", Types{DType::UInt8}, ops::sameShape},
     {"Cast", Types{Named{"DstT"}}, ops::cast},
 
-    {"Atan2 Betainc BitwiseAnd BitwiseOr BitwiseXor DivNoNan Igamma Igammac LeftShift MulNoNan NextAfter Polygamma "
-     "RightShift SquaredDifference Xdivy Xlog1py Xlogy Zeta",
+    {"Atan2 Betainc BitwiseAnd BitwiseOr BitwiseXor DivNoNan Igamma Igammac MulNoNan NextAfter Polygamma "
+     "SquaredDifference Xdivy Xlog1py Xlogy Zeta",
      ops::broadcastAll},
     {"Add AddV2", ops::binary<Binary::Add>},
     {"Sub", ops::binary<Binary::Subtract>},
@@ -119,6 +135,8 @@ constexpr OpEntry kOps[] = {
     {"FloorDiv", ops::binary<Binary::FloorDivide>},
     {"FloorMod", ops::binary<Binary::FloorModulo>},
     {"Mod TruncateMod", ops::binary<Binary::TruncModulo>},
+    {"LeftShift", [](OpContext& op) { return shift(op, Binary::Multiply); }},
+    {"RightShift", [](OpContext& op) { return shift(op, Binary::FloorDivide); }},
     {"Pow", ops::binary<Binary::Power>},
     {"Minimum", ops::binary<Binary::Min>},
     {"Maximum", ops::binary<Binary::Max>},
@@ -144,6 +162,8 @@ constexpr OpEntry kOps[] = {
     {"Max", fold<Binary::Max>},
     {"All", fold<Binary::And>},
     {"Any", fold<Binary::Or>},
+    {"Cumsum", [](OpContext& op) { return running(op, Binary::Add); }},
+    {"Cumprod", [](OpContext& op) { return running(op, Binary::Multiply); }},
     {"Mean EuclideanNorm ReduceJoin", reduced},
     {"ArgMax ArgMin", Types{Named{"output_type", DType::Int64}}, argExtreme},
     {"TopK TopKV2", Types{Like{0}, Named{"index_type", DType::Int32}}, topKOp},

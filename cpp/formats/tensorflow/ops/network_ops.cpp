@@ -1,5 +1,6 @@
 // Convolutions, pools, normalisation, activations, recurrent cells and losses.
 
+#include "dim/real.hpp"
 #include "formats/tensorflow/ops/families.hpp"
 #include "rules/broadcast.hpp"
 #include "rules/concat.hpp"
@@ -94,6 +95,18 @@ Shape slide(OpContext& op, const Ints& kernel, Ints strides) {
 
 Shape pooled(OpContext& op) { return slide(op, op.ints("ksize"), op.ints("strides")); }
 
+void fractionalPool(OpContext& op) {
+  Dims sizes = op.shape(0).withRank(4).dims();
+  DimPool& pool = op.constraints.pool();
+  for (std::size_t axis = 0; const double ratio : op.reals("pooling_ratio")) {
+    sizes[axis] = real::floor(real::divide(sizes[axis], real::constant(ratio, pool), real::Precision::Single, pool));
+    ++axis;
+  }
+  op.setOutput(0, sizes);
+  op.setOutput(1, Shape{sizes[1] + 1});
+  op.setOutput(2, Shape{sizes[2] + 1});
+}
+
 Shape patches(OpContext& op) {
   const Ints kernel = op.ints("ksizes");
   const Shape positions = slide(op, kernel, op.ints("strides"));
@@ -158,6 +171,7 @@ constexpr OpEntry kOps[] = {
     {"MaxPoolWithArgmax", Types{Like{0}, Named{"Targmax", DType::Int64}},
      [](OpContext& op) { setShapesFrom(op, 0, pooled(op)); }},
     {"QuantizedMaxPool QuantizedAvgPool", Types{Like{0}, DType::Float32}, withScalars<pooled>},
+    {"FractionalMaxPool FractionalAvgPool", Types{Like{0}, DType::Int64}, fractionalPool},
     {"AvgPoolGrad AvgPool3DGrad", Types{Like{1}}, shapeIn<0>},
 
     {"Elu LeakyRelu Relu6 Selu Softplus Softsign Softmax LogSoftmax LRN BatchNormWithGlobalNormalization EluGrad "
@@ -169,6 +183,13 @@ constexpr OpEntry kOps[] = {
     {"BiasAddGrad", [](OpContext& op) { return Shape{op.shape(0)[channelsOf(op) == Channels::First ? 1 : -1]}; }},
     {"FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3 _FusedBatchNormEx", Types{Like{0}, Like{1}}, batchNorm},
 
+    {"FusedBatchNormGrad FusedBatchNormGradV2 FusedBatchNormGradV3", Types{Like{0}, Like{2}},
+     [](OpContext& op) {
+       op.setOutput(0, op.shape(1));
+       op.setOutput(1, op.shape(2));
+       op.setOutput(2, op.shape(2));
+     }},
+
     {"LSTMBlockCell GRUBlockCell", [](OpContext& op) { setShapesFrom(op, 0, op.shape(1).withRank(2)); }},
     {"BlockLSTM BlockLSTMV2", Types{Like{1}},
      [](OpContext& op) { setShapesFrom(op, 0, op.shape(1).withRank(3).withDim(2, op.shape(2).withRank(2)[1])); }},
@@ -176,6 +197,11 @@ constexpr OpEntry kOps[] = {
     {"L2Loss", ops::scalar},
     {"SoftmaxCrossEntropyWithLogits", [](OpContext& op) { crossEntropy(op, ops::broadcastAll(op)); }},
     {"SparseSoftmaxCrossEntropyWithLogits", [](OpContext& op) { crossEntropy(op, op.shape(0)); }},
+    {"CTCLoss CTCLossV2",
+     [](OpContext& op) {
+       op.setOutput(0, Shape{op.shape(0).withRank(3)[1]});
+       op.setOutput(1, op.shape(0));
+     }},
     {"CTCGreedyDecoder CTCBeamSearchDecoder", Types{DType::Int64}, decodeCtc},
 };
 

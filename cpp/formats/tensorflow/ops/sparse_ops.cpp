@@ -1,6 +1,7 @@
 // A sparse tensor is passed as its indices, values and dense shape; a ragged one as its row partitions and values.
 
 #include "formats/tensorflow/ops/families.hpp"
+#include "rules/concat.hpp"
 #include "rules/generate.hpp"
 #include "rules/linear.hpp"
 #include "rules/reduce.hpp"
@@ -40,10 +41,55 @@ Shape sparseSegments(OpContext& op) {
   return op.shape(0).withDim(0, segmentCount(ids, op.constraints));
 }
 
-void setEntries(OpContext& op, Dim entries, Dim rank) {
-  op.setOutput(0, Shape{entries, rank});
-  op.setOutput(1, Shape{entries});
-  op.setOutput(2, Shape{rank});
+/// Sets the three outputs of a sparse tensor, which are `stride` apart.
+void setSparse(OpContext& op, Dim entries, const Shape& dense, std::size_t first = 0, std::size_t stride = 1) {
+  const Tensor sizes = shapeOf(dense, DType::Int64);
+  op.setOutput(first, Shape{entries, sizes.shape[0]});
+  op.setOutput(first + stride, Shape{entries});
+  op.setOutput(first + 2 * stride, sizes);
+}
+
+Dim someEntries(OpContext& op, Dim most = Dim::unknown()) { return op.constraints.dataDependent("entries", most); }
+
+void sliceSparse(OpContext& op) {
+  Dims sizes = op.values(2);
+  const Dims begin = op.values(3);
+  const Dims most = op.values(4);
+  for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = max(min(sizes[i] - begin[i], most[i]), 0);
+  setSparse(op, someEntries(op, op.shape(0)[0]), sizes);
+}
+
+void concatSparse(OpContext& op) {
+  const std::size_t count = op.inputCount() / 3;
+  Tensor whole(DType::Unknown, shapeInInput(op, 2 * count));
+  Dim entries = op.shape(0)[0];
+  for (std::size_t i = 1; i < count; ++i) {
+    const Tensor next(DType::Unknown, shapeInInput(op, 2 * count + i));
+    whole = concat({&whole, &next}, op.integer("concat_dim"), op.constraints);
+    entries = entries + op.shape(i)[0];
+  }
+  setSparse(op, entries, whole.shape);
+}
+
+/// The first pieces take one more each, until the remainder is used up.
+void splitSparse(OpContext& op) {
+  const std::size_t count = definedOutputs(op) / 3;
+  const Shape dense = shapeInInput(op, 3);
+  const std::int64_t axis = op.constant(0);
+  for (std::size_t i = 0; i < count; ++i) {
+    op.setOutput(count + i, Tensor(op.input(2).dtype, {}));
+    const Dim size = ceilDiv(dense[axis] - static_cast<std::int64_t>(i), static_cast<std::int64_t>(count));
+    setSparse(op, someEntries(op), dense.withDim(axis, size), i, count);
+  }
+}
+
+/// Each set is the last axis of a dense input.
+void combineSets(OpContext& op) { setSparse(op, someEntries(op), op.shape(0).withDim(-1, Dim::unknown())); }
+
+/// The rows are those of the first sparse feature, or else of the first dense one.
+void crossFeatures(OpContext& op) {
+  const std::size_t sparse = op.listLength("sparse_types");
+  setSparse(op, someEntries(op), {sparse > 0 ? op.values(2 * sparse)[0] : op.shape(0)[0], Dim::unknown()});
 }
 
 /// A target size of -1, or a scalar target, takes the size that the rows need.
@@ -97,9 +143,20 @@ constexpr OpEntry kOps[] = {
     {"SparseSegmentSum SparseSegmentMean SparseSegmentSqrtN SparseSegmentSumWithNumSegments "
      "SparseSegmentMeanWithNumSegments SparseSegmentSqrtNWithNumSegments",
      sparseSegments},
-    {"SparseReorder", kSparse, [](OpContext& op) { setEntries(op, op.shape(0)[0], op.shape(0)[1]); }},
-    {"SparseSlice", kSparse,
-     [](OpContext& op) { setEntries(op, op.constraints.dataDependent("entries", op.shape(0)[0]), op.shape(0)[1]); }},
+    {"SparseReorder", kSparse, [](OpContext& op) { setSparse(op, op.shape(0)[0], shapeInInput(op, 2)); }},
+    {"SparseSlice", kSparse, sliceSparse},
+    {"SparseAdd", kSparse, [](OpContext& op) { setSparse(op, someEntries(op), shapeInInput(op, 2)); }},
+    {"SparseSparseMaximum SparseSparseMinimum", kSparse,
+     [](OpContext& op) {
+       const Dim entries = someEntries(op);
+       op.setOutput(0, op.shape(0).withDim(0, entries));
+       op.setOutput(1, Shape{entries});
+     }},
+    {"SparseConcat", Types{DType::Int64, Named{"T"}, DType::Int64}, concatSparse},
+    {"SparseSplit", Types{DType::Int64}, splitSparse},
+    {"SparseCross SparseCrossHashed", Types{DType::Int64, Named{"out_type", DType::Int64}, DType::Int64},
+     crossFeatures},
+    {"DenseToDenseSetOperation DenseToSparseSetOperation", Types{DType::Int64, Like{0}, DType::Int64}, combineSets},
     {"SparseSoftmax SparseDenseCwiseAdd SparseDenseCwiseMul SparseDenseCwiseDiv", Types{Like{1}}, shapeLike<1>},
     {"SparseTensorDenseAdd", Types{Like{1}}, shapeLike<3>},
     {"SparseTensorDenseMatMul", Types{Like{1}},
@@ -115,6 +172,16 @@ constexpr OpEntry kOps[] = {
     {"RaggedTensorToTensor", Types{Like{1}}, raggedToDense},
     {"RaggedTensorToSparse", Types{DType::Int64}, raggedToSparse},
     {"RaggedRange", Types{kSplits, Like{0}}, raggedRange},
+    {"RaggedTensorToVariant", Types{DType::Variant},
+     [](OpContext& op) {
+       return !op.flag("batched_input") ? Shape::scalar() : Shape{op.shape(0)[0] - (op.has(1) ? 1 : 0)};
+     }},
+    {"RaggedTensorFromVariant", Types{kSplits},
+     [](OpContext& op) {
+       setShapesFrom(op, 0, Shape::ofRank(1));
+       if (op.shape(0).hasRank() && op.shape(0).rank() > 0) op.setOutput(0, Shape{op.shape(0)[0] + 1});
+       op.setOutput(definedOutputs(op) - 1, Tensor(op.type("Tvalues"), {}));
+     }},
     {"RaggedGather", raggedGather},
     {"RaggedBincount", Types{Like{3}}, [](OpContext& op) { return Shape{op.shape(0)[0] - 1, op.scalar(2)}; }},
 };

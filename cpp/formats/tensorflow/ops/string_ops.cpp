@@ -84,12 +84,24 @@ constexpr OpEntry kOps[] = {
     {"UnicodeEncode", kString, [](OpContext& op) { return Shape{op.shape(1).withRank(1)[0] - 1}; }},
     {"DecodeRaw", Types{Named{"out_type"}},
      [](OpContext& op) { return op.shape(0).followedBy({op.constraints.dataDependent("length")}); }},
+    {"DecodeCSV",
+     [](OpContext& op) {
+       setListedTypes(op, "OUT_TYPE");
+       setShapesFrom(op, 0, op.shape(0));
+     }},
     {"ParseExample ParseExampleV2 ParseSingleExample", Types{DType::Int64}, parseExamples},
 
     {"HashTable HashTableV2 MutableHashTable MutableHashTableV2 MutableHashTableOfTensors MutableHashTableOfTensorsV2 "
      "MutableDenseHashTableV2",
      Types{DType::Resource}, makeTable},
     {"LookupTableFind LookupTableFindV2", Types{Like{2}}, lookUp},
+    {"LookupTableExportV2", Types{Named{"Tkeys"}, Named{"Tvalues"}},
+     [](OpContext& op) {
+       const Shape value = itemAt(contentsOf(op.input(0)), 0).shape;
+       const Shape keys{op.constraints.dataDependent("keys")};
+       if (value.hasRank()) op.setOutput(0, keys);
+       op.setOutput(1, keys.followedBy(value));
+     }},
     {"LookupTableSize LookupTableSizeV2", Types{DType::Int64}, ops::scalar},
     {"SimpleMLCreateModelResource", Types{DType::Resource}, ops::scalar},
     {"SimpleMLInferenceOpWithHandle", Types{DType::Float32, DType::String}, inferForest},
