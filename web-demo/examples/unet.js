@@ -14,8 +14,9 @@ export function unet() {
   const level = (depth, input, from, channels) => {
     if (depth === 4) return block("bottom", input, from, channels);
     const skip = block(`down${depth}`, input, from, channels);
-    const pooled = model.node("MaxPool", `down${depth}/pool`, [skip], HALVING);
-    const deeper = level(depth + 1, pooled, channels, 2 * channels);
+    const kernel = model.weights(`down${depth}/halve/weights`, [channels, channels, 2, 2]);
+    const halved = model.node("Conv", `down${depth}/halve`, [skip, kernel], HALVING);
+    const deeper = level(depth + 1, halved, channels, 2 * channels);
     const weights = model.weights(`up${depth}/grow/weights`, [2 * channels, channels, 2, 2]);
     const grown = model.node("ConvTranspose", `up${depth}/grow`, [deeper, weights], HALVING);
     const joined = model.node("Concat", `up${depth}/join`, [skip, grown], { axis: 1 });
