@@ -22,7 +22,7 @@ export interface ArrayType {
 }
 
 // Where two dtypes share an array, the first is the one that the array means by itself.
-const TYPES_BY_DTYPE = {
+const TYPES_BY_DTYPE: Record<DType, unknown> = {
   float32: Float32Array,
   float64: Float64Array,
   int8: Int8Array,
@@ -39,7 +39,7 @@ const TYPES_BY_DTYPE = {
 };
 
 /** An element type that a typed array holds, one item per element. */
-export type DType = keyof typeof TYPES_BY_DTYPE;
+export type DType = `float${16 | 32 | 64}` | `${"int" | "uint"}${8 | 16 | 32 | 64}` | "bool" | "bfloat16";
 
 /** Every `DType`. */
 export const DTYPES = Object.keys(TYPES_BY_DTYPE) as DType[];

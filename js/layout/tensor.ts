@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { type ArrayType, arrayTypeFor, DTYPES, type DType, dtypeFor, holds, type TypedArray } from "../dtype.js";
 import { invalidArgument } from "../error.js";
 import { describe, newArray, shapeText, toIntegers } from "./arguments.js";

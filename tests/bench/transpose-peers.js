@@ -1,6 +1,5 @@
 // The other ways to transpose in JavaScript. Each peer has a function per mode, which sets a job up and returns
 // `{ run, read?, dispose?, isAsync? }`, or nothing if it cannot do the job. `read` gives the result where `run` does not.
-import * as jax from "@jax-js/jax";
 import { setThreadsCount, setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import ndarray from "ndarray";
@@ -11,6 +10,7 @@ import { sizeOf } from "./transpose-jobs.js";
 
 const stridesOf = (shape) => shape.map((_, axis) => sizeOf(shape.slice(axis + 1)));
 let loopCount = 0;
+let jax;
 
 /** The nested loop that a person would write for one shape, with a short inner axis unrolled. */
 function compileLoop({ shape, perm, outShape }, walksOutput) {
@@ -122,8 +122,9 @@ export async function loadPeers() {
   await tf.setBackend("wasm");
   ort.env.wasm.numThreads = 1;
   await (await onnxRuntimeTask({ dtype: "uint8", shape: [1], outShape: [1], perm: [0] })).dispose();
-  // jax-js uses threads wherever it finds this.
+  // jax-js uses threads if it finds this when it is imported.
   delete globalThis.Worker;
+  jax = await import("@jax-js/jax");
   await jax.init("wasm");
   jax.defaultDevice("wasm");
   return {
