@@ -1,5 +1,5 @@
 // Builds dist/. With --quick the wasm is linked without optimisation, which suits an edit-and-test loop.
-import { readdirSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { embedWasm } from "./embed-wasm.js";
@@ -20,7 +20,7 @@ run(npmProgram("tsc"), []);
 const { build } = await import("esbuild");
 await build({
   absWorkingDir: root,
-  entryPoints: ["js/index.ts", "js/layout.ts"],
+  entryPoints: { index: "js/index.ts", layout: "js/layout.ts", cli: "js/cli/main.ts" },
   outdir: "dist",
   chunkNames: "shared-[hash]",
   bundle: true,
@@ -33,8 +33,8 @@ await build({
   logLevel: "warning",
 });
 
-// The shared chunk is all that `shapewright/layout` loads, and that has a size budget.
-const chunks = readdirSync(join(root, "dist")).filter((name) => name.startsWith("shared-"));
+// What `shapewright/layout` loads has a size budget.
+const chunks = readFileSync(join(root, "dist/layout.js"), "utf8").match(/shared-\w+\.js/g);
 await build({
   absWorkingDir: join(root, "dist"),
   entryPoints: options.quick ? [] : chunks,

@@ -3,14 +3,6 @@ import { invalidArgument, ShapewrightError } from "../error.js";
 import { chooseModel, type Place, unreadable } from "./place.js";
 import { type ByteReader, memoryReader } from "./source.js";
 
-/** A model on disk. */
-export interface DiskPlace extends Place {
-  /** The model's file, even if its folder was given. */
-  readonly path: string;
-  /** Where a side file really is; undefined if it is missing, or if a link leads out of the model's folder. */
-  locate(path: string): string | undefined;
-}
-
 /** Below this, one read costs less than several, and the graph no longer depends on the file. */
 const SMALL_FILE_BYTES = 1 << 18;
 const LONGEST_READ = 1 << 30;
@@ -57,11 +49,11 @@ function isInside(folder: string, path: string): boolean {
   return !isAbsolute(route) && route.split(sep)[0] !== "..";
 }
 
-function openFile(path: string): DiskPlace {
+function openFile(path: string): Place {
   const { readFileSync, realpathSync, statSync } = fs();
   const { dirname, join } = paths();
   const stats = statSync(path);
-  if (stats.isFIFO()) return { path, model: memoryReader(readFileSync(path)), locate: () => undefined };
+  if (stats.isFIFO()) return { model: memoryReader(readFileSync(path)) };
   if (!stats.isFile()) throw invalidArgument(`${JSON.stringify(path)} is not a file.`);
 
   // In a download cache, such as Hugging Face's, the model and its side files are links into one other folder.
@@ -77,7 +69,6 @@ function openFile(path: string): DiskPlace {
     }
   };
   return {
-    path,
     model: fileReader(realPath, stats),
     locate,
     sideFile(name) {
@@ -92,7 +83,7 @@ function openFile(path: string): DiskPlace {
 }
 
 /** Opens a model's file, or the folder that holds it. */
-export function openOnDisk(where: string | URL): DiskPlace {
+export function openOnDisk(where: string | URL): Place {
   const { readdirSync, statSync } = fs();
   try {
     const path =

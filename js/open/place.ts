@@ -1,13 +1,15 @@
 import { invalidArgument, ShapewrightError } from "../error.js";
 import type { ByteReader } from "./source.js";
 
-/** Where a model was found. Both look-ups take a path that `pathInsideFolder` has passed. */
+/** Where a model was found. The look-ups take a path that `pathInsideFolder` has passed. */
 export interface Place {
   readonly model: ByteReader;
   /** For a side file that can be read at once. */
   sideFile?(path: string): ByteReader | undefined;
   /** For a side file that must be awaited, and so is fetched only once a shape turns out to need it. */
   fetchSideFile?(path: string): Promise<ByteReader | undefined>;
+  /** Where on disk a side file really is; undefined if it is missing, or if a link leads out of the model's folder. */
+  locate?(path: string): string | undefined;
 }
 
 /** What a model's file is called, from the surest sign to the weakest. */
