@@ -2,21 +2,28 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { installDependencies, npmProgram, root, run } from "./shell.js";
+import { layerFaults } from "./layers.js";
+import { installDependencies, npmProgram, root, run, stop } from "./shell.js";
 import { configure, nativeEnvironment } from "./toolchain.js";
 
 const fix = process.argv.includes("--fix");
 const env = nativeEnvironment();
-const cppFiles = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "*.cpp", "*.hpp"], { cwd: root })
+const sources = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "*.[ch]pp", "*.ts", "*.tsx"], {
+  cwd: root,
+})
   .toString()
   .split("\n")
   .filter((file) => file && existsSync(join(root, file)));
+const cppFiles = sources.filter((file) => file.endsWith("pp"));
 
 installDependencies();
 run("clang-format", [...(fix ? ["-i"] : ["--dry-run", "--Werror"]), ...cppFiles], { env });
 run(npmProgram("biome"), ["check", "--error-on-warnings", ...(fix ? ["--write"] : [])]);
 
 if (!fix) {
+  const faults = layerFaults(sources);
+  if (faults.length > 0) stop(faults.join("\n"));
+
   // This also writes the package's types, which the demo is checked against.
   run(npmProgram("tsc"), []);
   installDependencies("web-demo");

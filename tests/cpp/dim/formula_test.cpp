@@ -26,7 +26,7 @@ TEST_CASE("formulas are as short as a person would write them, and read back as 
       {"broadcast(n, 2*m)", "2*m"},
       {"if(a > b, a, b)", "max(a, b)"},
       {"if(n == 1, 1, n)", "n"},
-      {"b < a", "a > b"},
+      {"b < a", "a >= b + 1"},
       {"scale(h, 3, 2)", "floor(3*h/2)"},
       {"p2o.DynamicDimension.0 * 2", "2*p2o.DynamicDimension.0"},
       {R"("batch size" + "0" + "a\"\x0a")", R"("0" + "a\"\x0a" + "batch size")"},
@@ -62,7 +62,8 @@ TEST_CASE("overflow and division by zero are unknown, and two unknowns are not p
 }
 
 TEST_CASE("a size times a float32 is rounded as float32 arithmetic rounds it") {
-  const auto [size, factor, expected] = GENERATE(table<int, float, int>({{10, 0.7F, 7}, {706, 224.0F / 706, 223}, {5, 1.5F, 7}}));
+  const auto [size, factor, expected] =
+      GENERATE(table<int, float, int>({{10, 0.7F, 7}, {706, 224.0F / 706, 223}, {5, 1.5F, 7}}));
   DimPool pool;
   const auto scaled = [&](Dim dim) {
     return real::floor(real::multiply(dim, real::constant(factor, pool), real::Precision::Single, pool));

@@ -44,11 +44,16 @@ constexpr Operation kOperations[] = {
     {"mod", floorMod, [](std::int64_t a, std::int64_t b) { return b == 0 ? Value() : floorModulo(a, b); }},
     {"min", min, [](std::int64_t a, std::int64_t b) -> Value { return std::min(a, b); }},
     {"max", max, [](std::int64_t a, std::int64_t b) -> Value { return std::max(a, b); }},
-    {"broadcast", broadcast, [](std::int64_t a, std::int64_t b) { return a == 1 ? b : b == 1 || a == b ? a : Value(); }},
+    {"broadcast", broadcast,
+     [](std::int64_t a, std::int64_t b) { return a == 1             ? b
+                                                 : b == 1 || a == b ? a
+                                                                    : Value(); }},
     {"equal", isEqual, [](std::int64_t a, std::int64_t b) -> Value { return a == b ? 1 : 0; }},
     {"atLeast", isAtLeast, [](std::int64_t a, std::int64_t b) -> Value { return a >= b ? 1 : 0; }},
     {"scale7/10", [](Dim a, Dim) { return scale(a, 7, 10); },
-     [](std::int64_t a, std::int64_t) -> Value { return static_cast<std::int64_t>(std::floor(static_cast<float>(a) * 0.7F)); }},
+     [](std::int64_t a, std::int64_t) -> Value {
+       return static_cast<std::int64_t>(std::floor(static_cast<float>(a) * 0.7F));
+     }},
 };
 
 class Generator {
@@ -90,9 +95,11 @@ class Generator {
   }
 
   static Sample choice(const Sample& condition, const Sample& a, const Sample& b) {
-    Sample result{select(condition.dim, a.dim, b.dim), {}, text("if(", condition.source, ", ", a.source, ", ", b.source, ')')};
+    Sample result{
+        select(condition.dim, a.dim, b.dim), {}, text("if(", condition.source, ", ", a.source, ", ", b.source, ')')};
     for (std::size_t i = 0; i < kPoints; ++i) {
-      if (condition.values[i] && a.values[i] && b.values[i]) result.values[i] = *condition.values[i] != 0 ? a.values[i] : b.values[i];
+      if (condition.values[i] && a.values[i] && b.values[i])
+        result.values[i] = *condition.values[i] != 0 ? a.values[i] : b.values[i];
     }
     return result;
   }
@@ -120,9 +127,11 @@ int compare(const Sample& sample, const Generator& generator) {
     if (!sample.values[i]) continue;
     const std::int64_t expected = *sample.values[i];
     const auto& point = generator.points[i];
-    const bool isRight = valueAt(sample.dim, generator.pool, point) == expected && valueAt(parsed, other, point) == expected;
+    const bool isRight =
+        valueAt(sample.dim, generator.pool, point) == expected && valueAt(parsed, other, point) == expected;
     if (!isRight || expected < bounds.low || expected > bounds.high) {
-      FAIL(text(sample.source, " gave ", printed, " in [", bounds.low, ", ", bounds.high, "], but at ", point, " it is ", expected));
+      FAIL(text(sample.source, " gave ", printed, " in [", bounds.low, ", ", bounds.high, "], but at ", point,
+                " it is ", expected));
     }
     ++compared;
   }

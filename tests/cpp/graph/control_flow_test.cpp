@@ -30,9 +30,11 @@ TEST_CASE_METHOD(Formulas, "a counter gives the trip count, and a size that grow
   const Tensor step = tensor("[b, 3]");
   const Dim limit = dim("n");
   const LoopResult result = inferLoop(
-      {{counter(0), tensor("[b, 1]")}}, [&](const Tensors& carried) { return isAtLeast(limit - 1, carried[0].onlyInteger()); },
+      {{counter(0), tensor("[b, 1]")}},
+      [&](const Tensors& carried) { return isAtLeast(limit - 1, carried[0].onlyInteger()); },
       [&](const Tensors& carried, Dim) {
-        return Trip{{counter(carried[0].onlyInteger() + 2), concat({&carried[1], &step}, 1, constraints)}, {step, carried[1]}};
+        return Trip{{counter(carried[0].onlyInteger() + 2), concat({&carried[1], &step}, 1, constraints)},
+                    {step, carried[1]}};
       },
       constraints);
   CHECK(text(result.trips) == "floor((n + 1)/2)");
@@ -42,8 +44,12 @@ TEST_CASE_METHOD(Formulas, "a counter gives the trip count, and a size that grow
 }
 
 TEST_CASE_METHOD(Formulas, "a size that doubles is followed over a few trips, and unknown over many") {
-  const auto doubled = [&](const Tensors& carried, Dim) { return Trip{{concat({&carried[0], &carried[0]}, 0, constraints)}}; };
-  const auto after = [&](Dim trips) { return text(inferLoop({{tensor("[k]")}, trips}, &always, doubled, constraints).carried[0].shape); };
+  const auto doubled = [&](const Tensors& carried, Dim) {
+    return Trip{{concat({&carried[0], &carried[0]}, 0, constraints)}};
+  };
+  const auto after = [&](Dim trips) {
+    return text(inferLoop({{tensor("[k]")}, trips}, &always, doubled, constraints).carried[0].shape);
+  };
   CHECK(after(0) == "[k]");
   CHECK(after(3) == "[8*k]");
   CHECK(after(dim("n")) == "[?]");

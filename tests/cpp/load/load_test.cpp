@@ -6,7 +6,9 @@ using namespace shapewright;
 
 namespace {
 
-std::shared_ptr<Model> importText(const std::string& source) { return importModel(std::make_shared<MemorySource>(source), {}); }
+std::shared_ptr<Model> importText(const std::string& source) {
+  return importModel(std::make_shared<MemorySource>(source), {});
+}
 
 }  // namespace
 
@@ -27,8 +29,9 @@ TEST_CASE("a text GraphDef with a signature has one input of known dims") {
 }
 
 TEST_CASE("cycles, duplicate names and dangling inputs name their node") {
-  for (const char* source : {R"(node { name: "a" op: "Identity" input: "a" })", R"(node { name: "a" op: "Identity" input: "b" })",
-                             R"(node { name: "a" op: "Placeholder" } node { name: "a" op: "Placeholder" })"}) {
+  for (const char* source :
+       {R"(node { name: "a" op: "Identity" input: "a" })", R"(node { name: "a" op: "Identity" input: "b" })",
+        R"(node { name: "a" op: "Placeholder" } node { name: "a" op: "Placeholder" })"}) {
     const Error error = refusalOf([&] { importText(source); });
     CHECK(error.code == ErrorCode::MalformedModel);
     CHECK(error.node == "a");

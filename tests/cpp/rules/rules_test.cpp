@@ -15,7 +15,8 @@ using namespace shapewright;
 namespace {
 
 Dim with(Dim dim, std::int64_t size) {
-  return substitute(dim, [&](const Expr& part) { return part.kind == Expr::Kind::Symbol ? std::optional<Dim>(size) : std::nullopt; });
+  return substitute(
+      dim, [&](const Expr& part) { return part.kind == Expr::Kind::Symbol ? std::optional<Dim>(size) : std::nullopt; });
 }
 
 /// Python's `list(range(size))[start:end:step]`.
@@ -24,7 +25,8 @@ Dims pythonSlice(std::int64_t size, std::int64_t start, std::int64_t end, std::i
     return std::clamp(at < 0 ? at + size : at, step < 0 ? -1 : std::int64_t{0}, step < 0 ? size - 1 : size);
   };
   Dims taken;
-  for (std::int64_t at = clamped(start); step > 0 ? at < clamped(end) : at > clamped(end); at += step) taken.push_back(at);
+  for (std::int64_t at = clamped(start); step > 0 ? at < clamped(end) : at > clamped(end); at += step)
+    taken.push_back(at);
   return taken;
 }
 
@@ -118,7 +120,8 @@ TEST_CASE_METHOD(Formulas, "symbolic values flow through gather, arithmetic and 
   const Tensor past = gather(sizes, Tensor::vector(DType::Int64, {-2}), 0, 0, constraints);
   const Tensor total = binary(Binary::Add, past, Tensor::scalar(DType::Int64, dim("seq")), constraints);
   CHECK(text(Shape(*concat({&total, &sizes}, 0, constraints).value)) == "[past + seq, b, past, 64]");
-  CHECK(refusalOf([&] { gather(sizes, Tensor::scalar(DType::Int64, 3), 0, 0, constraints); }).code == ErrorCode::ShapeMismatch);
+  CHECK(refusalOf([&] { gather(sizes, Tensor::scalar(DType::Int64, 3), 0, 0, constraints); }).code ==
+        ErrorCode::ShapeMismatch);
 }
 
 TEST_CASE_METHOD(Formulas, "integer division truncates, and casts wrap") {

@@ -22,16 +22,22 @@ struct Builder {
   }
 
   TensorId constant(std::span<const std::int64_t> shape, const std::vector<std::int32_t>& elements) {
-    return graph.addConstant("", DType::Int32, shape, {reinterpret_cast<const char*>(elements.data()), 4 * elements.size()});
+    return graph.addConstant("", DType::Int32, shape,
+                             {reinterpret_cast<const char*>(elements.data()), 4 * elements.size()});
   }
 
   TensorId add(std::string_view op, std::vector<TensorId> inputs, std::vector<Attribute> attributes = {},
                const OpTable& table = builtinOps()) {
-    return graph.addNode({.op = op, .table = &table, .inputs = std::move(inputs), .attributes = std::move(attributes)})[0];
+    return graph.addNode(
+        {.op = op, .table = &table, .inputs = std::move(inputs), .attributes = std::move(attributes)})[0];
   }
 
-  TensorId transpose(TensorId input, const Ints& permutation) { return add("Transpose", {input}, {{"perm", std::span(permutation)}}); }
-  TensorId reshape(TensorId input, const Ints& target) { return add("Reshape", {input}, {{"shape", std::span(target)}}); }
+  TensorId transpose(TensorId input, const Ints& permutation) {
+    return add("Transpose", {input}, {{"perm", std::span(permutation)}});
+  }
+  TensorId reshape(TensorId input, const Ints& target) {
+    return add("Reshape", {input}, {{"shape", std::span(target)}});
+  }
   void set(TensorId id, std::string_view shape) { graph.setTensorShape(id, dimsOf(shape)); }
   std::string shapeOf(TensorId id) const { return text(graph.tensor(id).shape); }
 

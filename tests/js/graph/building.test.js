@@ -42,12 +42,21 @@ test("a refinement flows back to producers and on to all consumers, or is undone
   const y = graph.identity(graph.transpose(x));
   const pairs = graph.reshape(x, [-1, 2], { name: "pairs" });
   assert.throws(() => graph.setTensorShape(y, [3, 5]), { code: "SHAPE_MISMATCH", node: "pairs" });
-  assert.deepEqual([x, y].map((name) => graph.getTensorNumDims(name)), [-1, -1]);
+  assert.deepEqual(
+    [x, y].map((name) => graph.getTensorNumDims(name)),
+    [-1, -1],
+  );
   graph.setTensorShape(y, [3, "n"]);
   assert.equal(String(graph.getTensorShape(x)), "[n, 3]");
   graph.setTensorShape(y, [null, 4]);
-  assert.deepEqual(graph.tensors.map(({ shape }) => String(shape)), ["[4, 3]", "[3, 4]", "[3, 4]", "[6, 2]"]);
-  assert.deepEqual(graph.outputs.map(({ name }) => name), [y, pairs]);
+  assert.deepEqual(
+    graph.tensors.map(({ shape }) => String(shape)),
+    ["[4, 3]", "[3, 4]", "[3, 4]", "[6, 2]"],
+  );
+  assert.deepEqual(
+    graph.outputs.map(({ name }) => name),
+    [y, pairs],
+  );
 });
 
 test("a named size that is set on one input is set on all", () => {
@@ -65,7 +74,10 @@ test("a reshape takes an attribute, a constant or a fed tensor", () => {
   const byConstant = graph.reshape(x, graph.constant("c", ints(-1, 4)));
   const byFeed = graph.reshape(x, graph.placeholder("s", { dtype: "int32", shape: [2] }));
   const names = [byAttribute, byConstant, byFeed];
-  assert.deepEqual(names.map((name) => String(graph.getTensorShape(name))), ["[2, 2, 2]", "[2, 4]", "[?, ?]"]);
+  assert.deepEqual(
+    names.map((name) => String(graph.getTensorShape(name))),
+    ["[2, 2, 2]", "[2, 4]", "[?, ?]"],
+  );
 
   const input = counting(Float32Array, 1, 2, 4);
   const results = graph.run({ x: input, s: ints(8, -1) }, names);
@@ -79,7 +91,8 @@ test("a reshape takes an attribute, a constant or a fed tensor", () => {
 
 test("a reshape gives scalars, and follows TensorFlow's rule for zero sizes", () => {
   const graph = new Graph();
-  const reshaped = (shape, target) => graph.getTensorShape(graph.reshape(graph.placeholder("", { shape }), target)).dims;
+  const reshaped = (shape, target) =>
+    graph.getTensorShape(graph.reshape(graph.placeholder("", { shape }), target)).dims;
   assert.deepEqual(reshaped([1, 1], []), []);
   assert.deepEqual(reshaped([3, 0, 4], [0, -1]), [0, 12]);
 });
@@ -90,8 +103,15 @@ test("a run keeps every array type, strings, and the bits of each element", () =
   const order = [0, 3, 1, 4, 2, 5];
   const nan = new Float32Array(Uint32Array.of(0x7fc01234, 0x80000000, 1, 2, 3, 4).buffer);
   const arrays = [Uint8ClampedArray, Int16Array, Float64Array].map((type) => counting(type, 6).data);
-  for (const data of [...arrays, BigInt64Array.of(-1n, 2n ** 62n, 3n, 4n, 5n, 6n), ["", "é", "\ud800", "d", "e", "f"]]) {
-    assert.deepEqual(graph.run({ x: { data, shape: [6] } })[y], { data: data.map((_, i) => data[order[i]]), shape: [3, 2] });
+  for (const data of [
+    ...arrays,
+    BigInt64Array.of(-1n, 2n ** 62n, 3n, 4n, 5n, 6n),
+    ["", "é", "\ud800", "d", "e", "f"],
+  ]) {
+    assert.deepEqual(graph.run({ x: { data, shape: [6] } })[y], {
+      data: data.map((_, i) => data[order[i]]),
+      shape: [3, 2],
+    });
   }
   const moved = graph.run({ x: Tensor.from({ data: nan, shape: [6] }) })[y].data;
   assert.deepEqual(new Uint32Array(moved.buffer), Uint32Array.of(0x7fc01234, 2, 0x80000000, 3, 1, 4));
@@ -105,7 +125,10 @@ test("a constant is copied when it is added", () => {
   const [first, second] = names.map((name) => graph.transpose(name));
   words[0] = "changed";
   numbers.data.fill(0);
-  assert.deepEqual(graph.run({}), { [first]: { data: ["a", "b"], shape: [1, 2] }, [second]: counting(Float32Array, 300) });
+  assert.deepEqual(graph.run({}), {
+    [first]: { data: ["a", "b"], shape: [1, 2] },
+    [second]: counting(Float32Array, 300),
+  });
 });
 
 test("a run refuses what it cannot do, and names the cause", () => {
@@ -127,12 +150,24 @@ test("addNode takes any op of any dialect", () => {
   const graph = new Graph();
   const x = graph.placeholder("x", { dtype: "float32", shape: ["n", 6] });
   const shapesOf = (node) => graph.addNode(node).map((name) => String(graph.getTensorShape(name)));
-  assert.deepEqual(shapesOf({ dialect: "onnx", op: "TopK", inputs: [x], attributes: { k: 2 }, version: 9 }), ["[n, 2]", "[n, 2]"]);
-  assert.deepEqual(shapesOf({ dialect: "onnx", op: "Split", inputs: [x], attributes: { axis: 1 }, outputs: ["a", "b"], version: 13 }), ["[n, 3]", "[n, 3]"]);
-  assert.deepEqual(shapesOf({ dialect: "tensorflow", op: "MatMul", inputs: [x, x], attributes: { transpose_b: true } }), ["[n, n]"]);
+  assert.deepEqual(shapesOf({ dialect: "onnx", op: "TopK", inputs: [x], attributes: { k: 2 }, version: 9 }), [
+    "[n, 2]",
+    "[n, 2]",
+  ]);
+  assert.deepEqual(
+    shapesOf({ dialect: "onnx", op: "Split", inputs: [x], attributes: { axis: 1 }, outputs: ["a", "b"], version: 13 }),
+    ["[n, 3]", "[n, 3]"],
+  );
+  assert.deepEqual(
+    shapesOf({ dialect: "tensorflow", op: "MatMul", inputs: [x, x], attributes: { transpose_b: true } }),
+    ["[n, n]"],
+  );
   assert.deepEqual(graph.attributes("a"), { axis: [1] });
   assert.deepEqual(shapesOf({ dialect: "onnx", op: "Mystery", inputs: [x], name: "m" }), ["?"]);
-  assert.deepEqual(graph.diagnostics.map(({ severity, node }) => [severity, node]), [["warning", "m"]]);
+  assert.deepEqual(
+    graph.diagnostics.map(({ severity, node }) => [severity, node]),
+    [["warning", "m"]],
+  );
   refuses(() => graph.addNode({ dialect: "onxx", op: "Relu", inputs: [x] }), "NOT_FOUND", /"onnx"/);
   refuses(() => graph.addNode({ dialect: "onnx", op: "Relu", input: [x] }), "NOT_FOUND", /inputs/);
 });
@@ -163,7 +198,10 @@ test("wrong arguments change nothing, and a disposed graph says so", () => {
     () => new Graph(new Uint8Array(1)),
   ];
   for (const call of calls) refuses(call, "INVALID_ARGUMENT");
-  assert.deepEqual(graph.tensors.map(({ name }) => name), ["x"]);
+  assert.deepEqual(
+    graph.tensors.map(({ name }) => name),
+    ["x"],
+  );
   graph[Symbol.dispose]();
   graph.dispose();
   refuses(() => graph.tensors, "INVALID_ARGUMENT", /disposed/);

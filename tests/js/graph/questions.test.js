@@ -34,7 +34,11 @@ function loads(bytes, options) {
 
 test("constraints are a few lines in plain words, with exceptions kept", () => {
   assert.deepEqual(Graph.load(pyramid, { dims: { w_: 8 } }).constraints, [
-    { node: "skip", text: "h must leave a remainder of 5, 6, 7 or 0 when divided by 8, or be at most 4", symbols: ["h"] },
+    {
+      node: "skip",
+      text: "h must leave a remainder of 5, 6, 7 or 0 when divided by 8, or be at most 4",
+      symbols: ["h"],
+    },
   ]);
 });
 
@@ -60,7 +64,10 @@ test("constraints tell of least sizes, broadcasts and constant targets", () => {
     "total must equal n, unless either is 1",
   ]);
   assert.deepEqual(graph.nearestSizes("seq", { seq: 9000 }), { below: 1, above: 16000 });
-  assert.deepEqual(graph.check({ batch: 2, samples: 10, seq: 1 }).map(({ node }) => node), ["frames_node", "head"]);
+  assert.deepEqual(
+    graph.check({ batch: 2, samples: 10, seq: 1 }).map(({ node }) => node),
+    ["frames_node", "head"],
+  );
 });
 
 test("validSizes and check agree with inferring each size afresh", () => {
@@ -69,7 +76,10 @@ test("validSizes and check agree with inferring each size afresh", () => {
   const expected = sizes.filter((h) => loads(pyramid, { dims: { h, w_: 16 } }));
   assert.ok(expected.length > 10 && expected.length < 30);
   assert.deepEqual(graph.validSizes("h", { from: 1, to: 40, given: { w_: 16 } }), expected);
-  assert.deepEqual(sizes.filter((h) => graph.check({ h, w_: 16 }).length === 0), expected);
+  assert.deepEqual(
+    sizes.filter((h) => graph.check({ h, w_: 16 }).length === 0),
+    expected,
+  );
   assert.deepEqual(graph.validSizes("h", { to: 40, given: { w_: 9 } }), []);
 });
 
@@ -87,10 +97,19 @@ test("an error names the node, both shapes, the input axis and the nearest sizes
 test("a check says when part of the model is hidden from it", () => {
   const after = (first) =>
     Graph.load(
-      onnxModel({ inputs: { x: ["n"] }, initializers: { to: ints(4) }, nodes: [first, node("Reshape", ["m", "to"], "y")], outputs: ["y"] }),
+      onnxModel({
+        inputs: { x: ["n"] },
+        initializers: { to: ints(4) },
+        nodes: [first, node("Reshape", ["m", "to"], "y")],
+        outputs: ["y"],
+      }),
     ).check({ n: 8 });
   for (const op of ["Mystery", "NonZero"]) {
-    assert.deepEqual(after(node(op, ["x"], "m")).map(({ severity }) => severity), ["warning"], op);
+    assert.deepEqual(
+      after(node(op, ["x"], "m")).map(({ severity }) => severity),
+      ["warning"],
+      op,
+    );
   }
 });
 
@@ -98,7 +117,11 @@ test("a position table limits the length of a range that indexes it", () => {
   const model = onnxModel({
     inputs: { ids: typed("int64", ["seq"]) },
     initializers: { zero: scalar(0), one: scalar(1), table: zeros([1024, 2]) },
-    nodes: [node("Size", ["ids"], "n"), node("Range", ["zero", "n", "one"], "at"), node("Gather", ["table", "at"], "y")],
+    nodes: [
+      node("Size", ["ids"], "n"),
+      node("Range", ["zero", "n", "one"], "at"),
+      node("Gather", ["table", "at"], "y"),
+    ],
     outputs: ["y"],
   });
   assert.deepEqual(textsOf(Graph.load(model)), ["seq must be at most 1024"]);
@@ -108,8 +131,14 @@ test("a position table limits the length of a range that indexes it", () => {
 test("explain lists the nodes that change a dimension, for formulas and for numbers", () => {
   const dimsOf = (options) => {
     const { inputs, steps } = Graph.load(pyramid, options).explain("up", -2);
-    assert.deepEqual(inputs.map(({ name, axis }) => [name, axis]), [["x", 2]]);
-    assert.deepEqual(steps.map((step) => step.node), ["a", "b", "c", "up"]);
+    assert.deepEqual(
+      inputs.map(({ name, axis }) => [name, axis]),
+      [["x", 2]],
+    );
+    assert.deepEqual(
+      steps.map((step) => step.node),
+      ["a", "b", "c", "up"],
+    );
     return steps.map(({ dim }) => dim);
   };
   assert.deepEqual(dimsOf(), ["floor((h + 1)/2)", "floor((h + 3)/4)", "floor((h + 7)/8)", "2*floor((h + 7)/8)"]);

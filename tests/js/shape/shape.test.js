@@ -27,7 +27,10 @@ test("a shape is immutable, and withDim gives a copy", () => {
 test("dims may be unknown or named", () => {
   const shape = new Shape([2, -1, "seq + 0", "3 + 4"]);
   assert.deepEqual(shape.dims, [2, null, "seq", 7]);
-  assert.deepEqual([0, 1, 2, -1].map((axis) => shape.isKnown(axis)), [true, false, false, true]);
+  assert.deepEqual(
+    [0, 1, 2, -1].map((axis) => shape.isKnown(axis)),
+    [true, false, false, true],
+  );
   assert.equal(shape.size, null);
   assert.equal(shape.withDim(1, "n").size, "14*n*seq");
   assert.deepEqual(shape.symbols, ["seq"]);
