@@ -155,7 +155,9 @@ std::span<const TensorId> Graph::addNode(const NodeSpec& spec) {
     }
     return names;
   };
-  const std::size_t count = spec.outputs.empty() ? spec.outputCount.value_or(1) : spec.outputs.size();
+  const OpEntry* rule = spec.table->find(spec.op, spec.version);
+  const std::size_t count =
+      spec.outputs.empty() ? spec.outputCount.value_or(rule ? rule->types.count : 1) : spec.outputs.size();
   const std::size_t offered = tryNode(spec, name, namesFor(count), spec.outputs.empty() && !spec.outputCount);
   if (offered != count) tryNode(spec, name, namesFor(offered), false);
   return model().nodes.back().outputs;

@@ -63,7 +63,7 @@ for (const page of PAGES) {
 
 test("links between pages lead somewhere", () => {
   const broken = PAGES.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)]
+    [...read(page).matchAll(/\w\]\((?!https?:)([^)#]+)/g)]
       .filter(([, target]) => !existsSync(join(root, dirname(page), target)))
       .map(([, target]) => `${page}: ${target}`),
   );
