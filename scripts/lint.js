@@ -4,7 +4,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { layerFaults } from "./layers.js";
 import { installDependencies, npmProgram, root, run, stop } from "./shell.js";
-import { configure, nativeEnvironment } from "./toolchain.js";
+import { tidy } from "./tidy.js";
+import { nativeEnvironment } from "./toolchain.js";
 
 const fix = process.argv.includes("--fix");
 const env = nativeEnvironment();
@@ -28,6 +29,5 @@ if (!fix) {
   run(npmProgram("tsc"), []);
   installDependencies("web-demo");
   run(npmProgram("tsc"), ["--project", "web-demo"]);
-  configure("native");
-  run("run-clang-tidy", ["-quiet", "-p", "build/native"], { env });
+  tidy(cppFiles);
 }

@@ -10,6 +10,8 @@ const PREFIXES = {
   main: ["emscripten=4.0.9", "cmake", "ninja", "catch2=3", "clangxx=21", "compiler-rt=21", "clang-tools=21"],
   // conda-forge ties this Emscripten to Binaryen 117, which fails every optimised link.
   binaryen: ["binaryen=121"],
+  // From this version on clang-tidy skips system headers, which makes it six times as fast.
+  tidy: ["clang-tools=22"],
 };
 const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "shapewright", "toolchain-1");
 const installer = ["micromamba", "mamba", "conda"].find(findProgram);
@@ -21,21 +23,24 @@ function hasSuitableEmscripten() {
   return version.localeCompare(OLDEST_EMSCRIPTEN, "en", { numeric: true }) >= 0;
 }
 
-function pinnedEnvironment() {
-  for (const [name, packages] of Object.entries(PREFIXES)) {
-    if (isInstalled(name)) continue;
-    if (!installer) {
-      stop(
-        `Building needs Emscripten ${OLDEST_EMSCRIPTEN} or newer, CMake and Ninja on PATH.\n` +
-          "Or install micromamba, mamba or conda, and the build will fetch them itself.",
-      );
-    }
-    const prefix = join(cache, name);
-    console.error(`Installing ${packages.join(", ")} into ${prefix}. This happens once.`);
-    rmSync(prefix, { recursive: true, force: true });
-    run(installer, ["create", "--yes", "--prefix", prefix, "--override-channels", "-c", "conda-forge", ...packages]);
-    writeFileSync(join(prefix, ".complete"), "");
+function install(name) {
+  if (isInstalled(name)) return;
+  if (!installer) {
+    stop(
+      `Building needs Emscripten ${OLDEST_EMSCRIPTEN} or newer, CMake and Ninja on PATH.\n` +
+        "Or install micromamba, mamba or conda, and the build will fetch them itself.",
+    );
   }
+  const [prefix, packages] = [join(cache, name), PREFIXES[name]];
+  console.error(`Installing ${packages.join(", ")} into ${prefix}. This happens once.`);
+  rmSync(prefix, { recursive: true, force: true });
+  run(installer, ["create", "--yes", "--prefix", prefix, "--override-channels", "-c", "conda-forge", ...packages]);
+  writeFileSync(join(prefix, ".complete"), "");
+}
+
+function pinnedEnvironment() {
+  install("main");
+  install("binaryen");
   return {
     ...process.env,
     PATH: [join(cache, "main", "bin"), process.env.PATH].join(delimiter),
@@ -50,6 +55,13 @@ export const wasmEnvironment = () => (hasSuitableEmscripten() ? process.env : pi
 
 /** The environment for Clang, its tools and Catch2. With no conda to install them, they must be on PATH. */
 export const nativeEnvironment = () => (installer || isInstalled("main") ? pinnedEnvironment() : process.env);
+
+/** The clang-tidy to run: the pinned one, or with no conda to install it, the one on PATH. */
+export function clangTidy() {
+  if (!installer) return "clang-tidy";
+  install("tidy");
+  return join(cache, "tidy", "bin", "clang-tidy");
+}
 
 /** Configures a CMake preset, and returns the environment to build it in. */
 export function configure(preset, definitions = []) {
