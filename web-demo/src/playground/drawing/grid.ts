@@ -42,7 +42,7 @@ export function placeAsGrid(axes: readonly Axis[], room: Size, largestCell: numb
     if (cellCount(axes) * trim.smallestCell ** 2 > room.width * room.height) continue;
     const isLastResort = trim === TRIMS.at(-1);
     let best: { plan: Plan; cell: number } | undefined;
-    let scoreToBeat = isLastResort ? 0 : trim.smallestCell * 0.75;
+    let scoreToBeat = isLastResort ? 0 : trim.smallestCell * 0.85;
     for (const plan of plans) {
       for (let cell = trim.smallestCell; cell <= largestCell; cell++) {
         const score = plan.merit * Math.min(cell, AMPLE_CELL + cell / 10);
