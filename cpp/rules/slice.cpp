@@ -193,6 +193,7 @@ Tensors splitEvenly(const Tensor& input, std::int64_t axis, std::size_t count, R
   }
   Dims sizes(count, ceilDiv(total, pieces));
   sizes.back() = total - sizes[0] * (pieces - 1);
+  constraints.requireAtLeast(sizes.back(), 1, "the size of the last piece");
   return split(input, axis, sizes, constraints);
 }
 

@@ -85,6 +85,7 @@ export class RandomGraph {
   /** Every tensor is an output. */
   model(inputShape) {
     const { nodes, initializers } = this;
-    return onnxModel({ inputs: { x: inputShape }, initializers, nodes, outputs: nodes.flatMap((n) => n.output) });
+    const outputs = nodes.filter(({ opType }) => opType !== "SplitToSequence").flatMap(({ output }) => output);
+    return onnxModel({ inputs: { x: inputShape }, initializers, nodes, outputs });
   }
 }

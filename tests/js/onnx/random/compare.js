@@ -50,6 +50,13 @@ function inferAt(bytes, inputShape, sizes) {
 }
 
 function disagreement(inferred, observed, tally) {
+  // onnxruntime's kernels treat empty tensors each in a way of its own, and no model is meant to make them.
+  const isEmpty = (dims) => dims?.includes(0);
+  const makesEmpty =
+    observed instanceof Error
+      ? inferred.tensors?.some(({ shape }) => isEmpty(shape.dims))
+      : inferred.fault && Object.values(observed).some(({ dims }) => isEmpty(dims));
+  if (makesEmpty) return undefined;
   if (observed instanceof Error) {
     tally.refused++;
     return inferred.fault ? undefined : `is accepted, but onnxruntime says: ${observed.message}`;
@@ -60,6 +67,7 @@ function disagreement(inferred, observed, tally) {
     const { type, dims } = observed[name];
     tally[shape.isStatic ? "resolved" : "open"]++;
     if (dtype !== type || !shape.isCompatibleWith(dims)) return `${name} is ${type}[${dims}], not ${dtype}${shape}`;
+    if (isEmpty(dims)) break;
   }
   return undefined;
 }

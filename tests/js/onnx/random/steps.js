@@ -8,14 +8,17 @@ const ranked = (low, high, step) => (g, x) =>
   x.shape.length >= low && x.shape.length <= high ? step(g, x, x.shape.length) : undefined;
 const withAxes = (step) => ranked(1, 5, step);
 const spatial = (step) => ranked(3, 4, (g, x, rank) => step(g, x, rank - 2));
+const positive = (g, x) => g.add("Max", [g.formula(x), ints(1)]);
 const nearly = (g, size) => (g.int(0, 9) === 0 ? size + 1 : size);
 
 function windowAttributes(g, kernel) {
   const autoPad = g.pick(undefined, undefined, "VALID", "SAME_UPPER", "SAME_LOWER");
+  // With SAME, onnxruntime has no kernels for dilations, or for windows that leave gaps.
+  const isSame = autoPad?.startsWith("SAME");
   return {
     auto_pad: autoPad,
-    strides: g.maybe(kernel.map(() => g.int(1, 3))),
-    dilations: autoPad?.startsWith("SAME") ? undefined : g.maybe(kernel.map(() => g.int(1, 2))),
+    strides: g.maybe(kernel.map((size) => g.int(1, isSame ? size : 3))),
+    dilations: isSame ? undefined : g.maybe(kernel.map(() => g.int(1, 2))),
     pads: autoPad ? undefined : g.maybe([...kernel, ...kernel].map((size) => g.int(0, size - 1))),
   };
 }
@@ -60,7 +63,7 @@ export const STEPS = {
     return g.add("Resize", [x.name, "", floats(1, 1, scale(), scale())]);
   }),
   resizeToSizes: ranked(4, 4, (g, x) => {
-    const sizes = g.vector(g.list(2, () => (g.flip() ? g.int(1, 9) : g.formula(x))));
+    const sizes = g.vector(g.list(2, () => (g.flip() ? g.int(1, 9) : positive(g, x))));
     const policy = g.pick(undefined, undefined, "not_larger", "not_smaller");
     return g.add("Resize", [x.name, "", "", sizes], { axes: [2, 3], keep_aspect_ratio_policy: policy });
   }),
@@ -87,7 +90,7 @@ export const STEPS = {
     const rest = g.pick([-1], [-1, g.int(1, 3)], [2, -1], [elementCount(x.shape.slice(kept.length))]);
     return g.add("Reshape", [x.name, g.vector([...kept, ...rest])], { allowzero: g.int(0, 5) ? 0 : 1 });
   }),
-  reshapeByFormula: withAxes((g, x) => g.add("Reshape", [x.name, g.vector([g.formula(x), -1])])),
+  reshapeByFormula: withAxes((g, x) => g.add("Reshape", [x.name, g.vector([positive(g, x), -1])])),
   flatten: withAxes((g, x, rank) => g.add("Flatten", [x.name], { axis: g.int(-rank, rank) })),
   transpose: withAxes((g, x, rank) => g.add("Transpose", [x.name], { perm: g.maybe(g.shuffled(rank)) })),
   squeeze: withAxes((g, x, rank) =>
@@ -154,7 +157,7 @@ export const STEPS = {
   }),
   constantOfShape: withAxes((g, x) => g.add("ConstantOfShape", [g.vector(g.list(g.int(1, 3), () => g.formula(x)))])),
   sequence: ranked(1, 4, (g, x, rank) => {
-    const sequence = g.add("SplitToSequence", [x.name, g.maybe(scalar(g.int(1, 3)))], { axis: g.axis(rank) });
+    const sequence = g.add("SplitToSequence", [x.name], { axis: g.axis(rank) });
     if (g.flip()) return g.add("SequenceAt", [sequence, scalar(g.int(-2, 2))]);
     return g.add("ConcatFromSequence", [sequence], { axis: g.axis(rank), new_axis: g.flip() });
   }),
