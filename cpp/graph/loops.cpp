@@ -66,7 +66,8 @@ class LoopSolver {
     });
     carried.pop_back();
     for (std::size_t i = 0; i < carried.size(); ++i) {
-      if (!carried[i].shape.hasRank() && provenAtLeast(trips, 1)) carried[i] = invariantsOf({last.carried[i]})[0];
+      const bool isUnknown = !carried[i].shape.hasRank() && !carried[i].sequence;
+      if (isUnknown && provenAtLeast(trips, 1)) carried[i] = invariantsOf({last.carried[i]})[0];
     }
     return {std::move(carried), invariantsOf(last.emitted), trips};
   }
@@ -113,6 +114,8 @@ class LoopSolver {
     {
       const Constraints::Branch outer(constraints_, condition);
       const Constraints::Branch inner(constraints_, runs_);
+      const Dim isCounted = loop_.mostTrips ? isAtLeast(*loop_.mostTrips, state.back().onlyInteger() + 1) : 1;
+      const Constraints::Branch counted(constraints_, isCounted == 0 ? 1 : isCounted);
       trip = runTrip(state);
       // A lower bound that was guessed for a variable must survive the trip.
       for (std::size_t i = 0; i < state.size() && condition == 1; ++i) {

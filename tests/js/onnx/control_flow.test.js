@@ -96,6 +96,26 @@ describe("Loop and Scan", () => {
     assert.equal(shape.at(1), 3);
   });
 
+  test("a loop of a constant count fills a sequence with slices of one size", () => {
+    const nodes = [
+      node("Unsqueeze", ["i", "first"], "from"),
+      node("Add", ["from", "one"], "to"),
+      node("Slice", ["x", "from", "to"], "row"),
+      node("SequenceInsert", ["rows", "row"], "more"),
+    ];
+    const body = subgraph({ inputs: ["i", "go", "rows"], nodes, outputs: ["go", "more"] });
+    const model = {
+      inputs: { x: [50, 3] },
+      initializers: { first: ints(0), one: ints(1), count: scalar(50) },
+      nodes: [
+        node("SequenceEmpty", [], "none"),
+        node("Loop", ["count", "", "none"], "all", { body }),
+        node("ConcatFromSequence", ["all"], "y", { axis: 0 }),
+      ],
+    };
+    assert.equal(shapeIn(model, "y"), "[50, 3]");
+  });
+
   test("Scan slices and stacks along the axes it is given", () => {
     const nodes = [node("Add", ["sum", "row"], "next"), node("Relu", ["next"], "item")];
     const body = subgraph({ inputs: ["sum", "row"], nodes, outputs: ["next", "item"] });
