@@ -115,6 +115,31 @@ Dims elementsFor(const Tensor& input, const Tensor& result, std::size_t count, C
   return *broadcastTo(input, result.shape.dims(), constraints).value;
 }
 
+/// Whether broadcasting pairs every element of one with every element of the other.
+bool pairsAllElements(const Shape& a, const Shape& b) {
+  if (!a.hasRank() || !b.hasRank()) return false;
+  for (std::int64_t axis = -static_cast<std::int64_t>(std::min(a.rank(), b.rank())); axis < 0; ++axis) {
+    if (a[axis] != 1 && b[axis] != 1) return false;
+  }
+  return true;
+}
+
+/// Carries `largest` and `step` through the arithmetic that makes flat indices out of ranges.
+void followRun(Binary operation, const Tensor& run, const Tensor& other, Tensor& result, DimPool& pool) {
+  const auto combine = [&](Dim a, Dim b) { return applyBinary(operation, a, b, result.dtype, pool); };
+  const Dim only = other.value && other.value->size() == 1 ? other.value->front() : Dim::unknown();
+  if (!real::isWhole(only)) {
+    const bool isOuterSum = operation == Binary::Add && pairsAllElements(run.shape, other.shape);
+    if (isOuterSum) result.largest = combine(run.largest, other.largest);
+  } else if (operation == Binary::Add || operation == Binary::Subtract) {
+    result.largest = combine(run.largest, only);
+    result.step = run.step;
+  } else if (operation == Binary::Multiply && isInteger(result.dtype) && provenAtLeast(only, 0)) {
+    result.largest = combine(run.largest, only);
+    result.step = combine(run.step, only);
+  }
+}
+
 /// The 16-bit floats keep only what they hold exactly: whole numbers with no more digits than they have.
 Dim storedAsHalf(DType dtype, Dim value) {
   const std::int64_t most = dtype == DType::Float16 ? 2048 : 256;
@@ -141,11 +166,10 @@ Dim applyBinary(Binary operation, Dim a, Dim b, DType dtype, DimPool& pool) {
 Tensor binary(Binary operation, const Tensor& a, const Tensor& b, Constraints& constraints) {
   const DType dtype = a.dtype != DType::Unknown || operation == Binary::Power ? a.dtype : b.dtype;
   Tensor result(givesBoolean(operation) ? DType::Bool : dtype, broadcast(a.shape, b.shape, constraints));
-  const bool isShift = operation == Binary::Add || operation == Binary::Subtract;
-  if (isShift && !a.largest.isUnknown() && b.value && b.value->size() == 1 && real::isWhole(b.value->front())) {
-    result.largest = applyBinary(operation, a.largest, b.value->front(), dtype, constraints.pool());
-    result.step = a.step;
-  }
+  if (!a.largest.isUnknown()) followRun(operation, a, b, result, constraints.pool());
+  const bool commutes = operation == Binary::Add || operation == Binary::Multiply;
+  if (commutes && !b.largest.isUnknown() && result.largest.isUnknown())
+    followRun(operation, b, a, result, constraints.pool());
   const auto count = a.value || b.value ? result.followedSize() : std::nullopt;
   if (!count) return result;
   Dims& elements = result.value.emplace(elementsFor(a, result, *count, constraints));

@@ -22,7 +22,8 @@ const IDIOMS = {
     return add("Gather", [add("Cast", [positions], { to: 1 }), ints(0, -1)]);
   },
   "the sum of a range": (add, h) => add("ReduceSum", [add("Range", [scalar(0), h, scalar(2)])]),
-  "the greatest of a range": (add, h) => add("ReduceMax", [add("Range", [scalar(0), h, scalar(3)])]),
+  "the greatest of a range": (add, h) =>
+    add("ReduceMax", [add("Range", [scalar(0), add("Add", [h, scalar(1)]), scalar(3)]), ints(0)]),
   "a range made of NonZero"(add, h) {
     const ones = add("ConstantOfShape", [add("Unsqueeze", [h, ints(0)])], { value: ints(1) });
     return add("Shape", [add("NonZero", [ones])]);
@@ -44,6 +45,8 @@ const IDIOMS = {
     const scale = add("Cast", [tensor("float16", [], [0x3e00])], { to: 1 });
     return add("Ceil", [add("Mul", [add("Cast", [h], { to: 1 }), scale])]);
   },
+  "offsets made by CumSum": (add, h) => add("CumSum", [add("Mul", [ints(1, 2, 3), h]), scalar(0)], { exclusive: 1 }),
+  "a size picked by GatherND": (add) => add("GatherND", [add("Shape", ["x"]), tensor("int64", [1, 1], [-1])]),
   "a clamped size": (add, h, w) => add("Clip", [add("Sub", [h, w]), scalar(1), scalar(40)]),
 };
 
@@ -62,3 +65,16 @@ for (const [name, idiom] of Object.entries(IDIOMS)) {
     }
   });
 }
+
+test("flat indices made of ranges must fit the tensor that they index", async () => {
+  const g = new RandomGraph(0);
+  const [h, w] = [0, 1].map((axis) => g.add("Gather", [g.add("Shape", ["x"]), scalar(axis)]));
+  const upTo = (end) => g.add("Range", [scalar(0), end, scalar(1)]);
+  const rowStarts = g.add("Mul", [g.add("Unsqueeze", [upTo(h), ints(1)]), w]);
+  g.add("Gather", [g.add("Reshape", ["x", ints(-1)]), g.add("Add", [upTo(scalar(300)), rowStarts])]);
+  const bytes = g.model(["h", "w"]);
+  const runAt = (width) => execute(bytes, { x: feed("float32", [3, width]) });
+  await runAt(300);
+  await assert.rejects(runAt(299));
+  assert.deepEqual(Graph.load(bytes).validSizes("w", { from: 298, to: 301, given: { h: 3 } }), [300, 301]);
+});

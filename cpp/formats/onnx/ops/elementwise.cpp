@@ -1,6 +1,7 @@
 #include "rules/elementwise.hpp"
 
 #include "formats/onnx/ops/family.hpp"
+#include "rules/cumulative.hpp"
 
 namespace shapewright::onnx {
 namespace {
@@ -20,6 +21,11 @@ Tensor clip(OpContext& op) {
 Shape alongAxis(OpContext& op) {
   if (op.shape(0).hasRank()) op.shape(0).resolve(op.integer("axis", -1));
   return op.shape(0);
+}
+
+Tensor cumulative(OpContext& op) {
+  const Binary operation = op.node.op == "CumSum" ? Binary::Add : Binary::Multiply;
+  return accumulate(operation, op.input(0), op.scalar(1), op.flag("exclusive"), op.flag("reverse"), op.constraints);
 }
 
 void dropout(OpContext& op) { setAllOutputs(op, op.shape(0)); }
@@ -51,7 +57,7 @@ Shape withBias(OpContext& op) {
 }
 
 constexpr OpEntry kStandard[] = {
-    {"Acos Acosh Affine Asin Asinh Atan Atanh BitwiseNot Celu Clip Cos Cosh CumProd CumSum Elu Erf Exp Gelu "
+    {"Acos Acosh Affine Asin Asinh Atan Atanh BitwiseNot Celu Clip Cos Cosh Elu Erf Exp Gelu "
      "HardSigmoid "
      "HardSwish ImageScaler LeakyRelu Log Mish ParametricSoftplus Scale ScaledTanh Selu Shrink Sigmoid Sin Sinh "
      "Softplus "
@@ -59,6 +65,7 @@ constexpr OpEntry kStandard[] = {
      ops::sameShape},
     {"Identity MemcpyFromHost MemcpyToHost", ops::identity},
     {"Hardmax LogSoftmax LpNormalization Softmax", alongAxis},
+    {"CumProd CumSum", cumulative},
     {"Trilu", [](OpContext& op) { return op.shape(0).withRankAtLeast(2); }},
     {"IsInf IsNaN", Types{Bool}, ops::sameShape},
     {"Abs", unary<Unary::Abs>},

@@ -18,8 +18,13 @@ Tensor gatherElements(OpContext& op) {
   return {op.input(0).dtype, op.shape(1)};
 }
 
-Shape gatherAtCoordinates(OpContext& op) {
-  return gatherNd(op.shape(0), op.shape(1), op.integer("batch_dims", 0), op.constraints);
+Tensor gatherAtCoordinates(OpContext& op) {
+  const Tensor& indices = op.input(1);
+  const std::int64_t batchAxes = op.integer("batch_dims", 0);
+  if (batchAxes == 0 && indices.shape[-1] == 1) {
+    return gather(op.input(0), indices.reshaped(indices.shape.withoutAxis(-1)), 0, 0, op.constraints);
+  }
+  return {op.input(0).dtype, gatherNd(op.shape(0), indices.shape, batchAxes, op.constraints)};
 }
 
 Shape scatterElements(OpContext& op) {
