@@ -7,6 +7,7 @@
 #include "json.hpp"
 #include "load/formats.hpp"
 #include "load/load.hpp"
+#include "shape/tensor_types.hpp"
 
 namespace shapewright::bindings {
 namespace {
@@ -17,15 +18,19 @@ JsonString nodeName(const Graph& graph, NodeId id) {
 
 JsonString dtypeName(DType dtype) { return dtype == DType::Unknown ? JsonString{} : JsonString{nameOf(dtype)}; }
 
-/// Each as `[name, dtype, dims, producer, consumers]`.
+/// `[types, tensors]`: each type as `[dtype, dims]`, and each tensor as `[name, type's number, producer, consumers]`.
 std::string describeTensors(const Graph& graph, std::span<const TensorId> ids) {
-  return jsonArray(ids, [&](std::string& out, TensorId id) {
+  TensorTypes types;
+  const std::string rows = jsonArray(ids, [&](std::string& out, TensorId id) {
     const TensorDefinition& definition = graph.model().tensors[id];
     const auto appendName = [&](std::string& to, NodeId node) { appendText(to, nodeName(graph, node)); };
-    out += text('[', JsonString{definition.name}, ',', dtypeName(graph.tensor(id).dtype), ',',
-                JsonShape{graph.tensor(id).shape}, ',', nodeName(graph, definition.producer), ',',
-                jsonArray(graph.consumersOf(id), appendName), ']');
+    out += text('[', JsonString{definition.name}, ',', types.numberOf(graph.tensor(id)), ',',
+                nodeName(graph, definition.producer), ',', jsonArray(graph.consumersOf(id), appendName), ']');
   });
+  const auto appendType = [](std::string& out, const Tensor* example) {
+    out += text('[', dtypeName(example->dtype), ',', JsonShape{example->shape}, ']');
+  };
+  return text('[', jsonArray(types.examples(), appendType), ',', rows, ']');
 }
 
 std::string tensor(const Graph& graph, const std::string& name) {

@@ -25,13 +25,26 @@ const bytesOf = (array: TypedArray): Uint8Array => new Uint8Array(array.buffer, 
 
 /** Strings stay in JavaScript, and wasm moves their indices. Index 0 is the empty string that padding fills with. */
 export class Elements {
-  readonly #strings: unknown[];
+  /** The strings of a graph's constants, when this serves a run of it. Its own are numbered after those. */
+  #borrowed: readonly unknown[] = [];
+  #strings: unknown[] = [""];
   /** The array types that callers used, so that a result has the type of what it came from. */
-  readonly #arrayTypes: Map<string, ArrayType>;
+  #arrayTypes = new Map<string, ArrayType>();
 
-  constructor(earlier?: Elements) {
-    this.#strings = earlier ? earlier.#strings.slice() : [""];
-    this.#arrayTypes = new Map(earlier ? earlier.#arrayTypes : []);
+  /** For another graph with the same constants. */
+  copy(): Elements {
+    const copy = new Elements();
+    copy.#strings = this.#strings.slice();
+    copy.#arrayTypes = new Map(this.#arrayTypes);
+    return copy;
+  }
+
+  /** For one run, whose feeds must not stay in the graph. */
+  forRun(): Elements {
+    const elements = new Elements();
+    elements.#borrowed = this.#strings;
+    elements.#arrayTypes = new Map(this.#arrayTypes);
+    return elements;
   }
 
   /** `expected` is the dtype to take the elements for, if their array can hold it. */
@@ -43,7 +56,8 @@ export class Elements {
     const { data, shape } = contiguous(input, input.shape);
     if (isComplex) shape.pop();
     if (!type) {
-      const indices = Uint32Array.from(data as unknown[], (item) => this.#strings.push(item) - 1);
+      const indices = new Uint32Array(data.length);
+      for (let i = 0; i < indices.length; i++) indices[i] = this.#borrowed.length + this.#strings.push(data[i]) - 1;
       return { name, dtype: "string", shape, bytes: bytesOf(indices) };
     }
     const isExpected = expected !== null && (holds(type, expected) || type === carrierOf(expected));
@@ -59,6 +73,12 @@ export class Elements {
     const data = newArray(type, view.length / type.BYTES_PER_ELEMENT);
     bytesOf(data).set(view);
     if (dtype !== "string") return { data, shape };
-    return { data: Array.from(data as Uint32Array, (index) => this.#strings[index] as string), shape };
+    const [borrowed, own] = [this.#borrowed, this.#strings];
+    const strings = new Array<string>(data.length);
+    for (let i = 0; i < strings.length; i++) {
+      const index = data[i] as number;
+      strings[i] = (index < borrowed.length ? borrowed[index] : own[index - borrowed.length]) as string;
+    }
+    return { data: strings, shape };
   }
 }

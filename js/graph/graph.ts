@@ -52,16 +52,17 @@ class Parts {
 const release = (handle: GraphHandle): void => handle.delete();
 const forgotten = new FinalizationRegistry(release);
 
-type TensorRow = [name: string, dtype: string | null, dims: Dim[] | null, producer: string | null, consumers: string[]];
+type TensorTable = [
+  types: [dtype: string | null, dims: Dim[] | null][],
+  tensors: [name: string, type: number, producer: string | null, consumers: string[]][],
+];
 
-function tensorsFrom(rows: TensorRow[]): TensorInfo[] {
-  return rows.map(([name, dtype, dims, producer, consumers]) => ({
-    name,
-    dtype,
-    shape: shapeOfCanonical(dims),
-    producer,
-    consumers,
-  }));
+function tensorsFrom([typeRows, rows]: TensorTable): TensorInfo[] {
+  const types = typeRows.map(([dtype, dims]) => ({ dtype, shape: shapeOfCanonical(dims) }));
+  return rows.map(([name, type, producer, consumers]) => {
+    const { dtype, shape } = types[type] as (typeof types)[number];
+    return { name, dtype, shape, producer, consumers };
+  });
 }
 
 const tensorName = (name: unknown): string => toText(name, "a tensor's name");
@@ -122,7 +123,7 @@ export class Graph {
     const addedFile = givenFiles(given.files as SideFiles | undefined);
     const sideFile: ModelSource["sideFile"] = (path) => addedFile(path) ?? source?.sideFile(path);
     const handle = finish(engine().graphWith(this.#handle, encodeSideFiles(sideFile), encoded), release);
-    return new Graph(new Parts(handle, source && { model: source.model, sideFile }, encoded, new Elements(elements)));
+    return new Graph(new Parts(handle, source && { model: source.model, sideFile }, encoded, elements.copy()));
   }
 
   /** The format that it was read from, or `null` if it was built node by node. */
@@ -252,7 +253,7 @@ export class Graph {
 
   /** Executes ops that only move data, and returns the tensors named in `outputs` (by default the graph's). */
   run(feeds: ByName<TensorLike | Tensor>, outputs?: readonly string[]): Record<string, PlainTensor> {
-    const elements = new Elements(this.#live().elements);
+    const elements = this.#live().elements.forRun();
     const fed = entriesOf(feeds, "the feeds").map(([name, tensor]) =>
       elements.encode(name, tensor, parsed(engine().tensorDtype(this.#handle, name))),
     );

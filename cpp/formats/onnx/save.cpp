@@ -3,6 +3,7 @@
 #include "base/hash_index.hpp"
 #include "formats/onnx/fields.hpp"
 #include "formats/onnx/types.hpp"
+#include "shape/tensor_types.hpp"
 #include "wire/protobuf_writer.hpp"
 
 namespace shapewright::onnx {
@@ -109,12 +110,16 @@ class Saver {
       out.addMessage(field.field(), valueInfo(field.message(), tensors_[*id]));
       return true;
     });
+    TensorTypes types;
+    std::vector<Pieces> encodedTypes;
     for (const NodeId node : model_.main().nodes) {
       for (const TensorId id : model_.nodes[node].outputs) {
         if (id == kAbsent || isWritten[id] != 0 || codeOf(tensors_[id].dtype) == 0) continue;
+        const std::uint32_t number = types.numberOf(tensors_[id]);
+        if (number == encodedTypes.size()) encodedTypes.push_back(type(empty_, tensors_[id]));
         Pieces entry;
         entry.add(ProtobufWriter().bytes(ValueInfoField::Name, model_.tensors[id].name));
-        entry.addMessage(ValueInfoField::Type, type(empty_, tensors_[id]));
+        entry.addMessage(ValueInfoField::Type, encodedTypes[number]);
         result.addMessage(GraphField::ValueInfo, entry);
       }
     }
