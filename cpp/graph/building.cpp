@@ -82,6 +82,7 @@ TensorId Graph::addPlaceholder(std::string_view name, DType dtype, const ShapeTe
   inference_.give(id, declaredTensor(declared, inference_.pool));
   editableModel().main().inputs.push_back(id);
   inputs_.push_back(id);
+  indexSymbolsOf(id);
   return id;
 }
 

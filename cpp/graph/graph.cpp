@@ -61,11 +61,9 @@ void Graph::noteMissingFiles() {
 
 std::vector<TensorId> Graph::outputs() const {
   if (model().format || options_.outputs) return outputs_;
-  std::vector<TensorId> unused;
-  for (const TensorId id : tensors()) {
-    if (consumersOf(id).empty() && model().tensors[id].producer != kAbsent) unused.push_back(id);
-  }
-  return unused;
+  index();
+  std::erase_if(index_->unread, [&](TensorId id) { return !consumersOf(id).empty(); });
+  return index_->unread;
 }
 
 std::vector<const Expr*> Graph::symbols() const {
@@ -83,11 +81,13 @@ std::vector<const Expr*> Graph::symbols() const {
 
 void Graph::repeatEditsOf(const Graph& other) {
   isEdited_ = other.isEdited_;
-  const auto isReplaced = [&](TensorId id) {
-    return std::ranges::any_of(options_.inputs, [&](const auto& input) { return lookUp(input.first) == id; });
-  };
+  if (other.refinements_.empty()) return;
+  std::vector<bool> isRepeated = index().isListed;
+  for (const auto& input : options_.inputs) {
+    if (const auto id = lookUp(input.first)) isRepeated[*id] = false;
+  }
   for (const auto& [id, shape] : other.refinements_) {
-    if (index().isListed[id] && !isReplaced(id)) setTensorShape(id, shape);
+    if (isRepeated[id]) setTensorShape(id, shape);
   }
 }
 
@@ -96,7 +96,14 @@ void Graph::indexTensor(TensorId id) const {
   index_->isListed[id] = true;
   // A tensor with no name only orders nodes.
   const std::string_view name = model().tensors[id].name;
-  if (!name.empty() && index_->tensorNames.insert(name, id) == id) index_->tensors.push_back(id);
+  if (name.empty() || index_->tensorNames.insert(name, id) != id) return;
+  index_->tensors.push_back(id);
+  if (!model().format && model().tensors[id].producer != kAbsent) index_->unread.push_back(id);
+}
+
+void Graph::indexSymbolsOf(TensorId input) const {
+  index_->inputsBySymbol.resize(inference_.pool.size());
+  for (const Expr* symbol : symbolsOf(tensor(input).shape)) index_->inputsBySymbol[symbol->id].push_back(input);
 }
 
 void Graph::indexNode(NodeId id) const {
@@ -123,7 +130,10 @@ const Graph::Index& Graph::index() const {
   index_.emplace();
   growIndex();
   index_->tensorNames.reserve(model().tensors.size());
-  for (const TensorId id : inputs_) indexTensor(id);
+  for (const TensorId id : inputs_) {
+    indexTensor(id);
+    indexSymbolsOf(id);
+  }
   for (const NodeId id : mainNodes_) indexNode(id);
   for (TensorId id = 0; id < model().tensors.size(); ++id) {
     const TensorDefinition& definition = model().tensors[id];
@@ -155,14 +165,14 @@ TensorId Graph::findTensor(std::string_view name) const {
   if (const auto id = lookUp(name)) return *id;
   std::vector<std::string_view> names;
   for (const TensorId id : tensors()) names.push_back(model().tensors[id].name);
-  failNotFound("tensor", name, std::move(names));
+  failNotFound("tensor", name, names);
 }
 
 NodeId Graph::findNode(std::string_view name) const {
   if (const auto id = index().nodeNames.find(name)) return *id;
   std::vector<std::string_view> names;
   for (const NodeId id : nodes()) names.push_back(model().nodes[id].name);
-  failNotFound("node", name, std::move(names));
+  failNotFound("node", name, names);
 }
 
 }  // namespace shapewright

@@ -77,12 +77,17 @@ class Graph {
     std::vector<SmallVector<NodeId, 2>> consumers;
     /// Each node's place in `nodes`, which is an order in which they can run.
     std::vector<std::uint32_t> places;
+    /// Results that had no consumer when `outputs` last looked, and those added since.
+    std::vector<TensorId> unread;
+    /// By a symbol's id, the inputs whose shapes mention it or once did.
+    std::vector<SmallVector<TensorId, 2>> inputsBySymbol;
   };
 
   const Index& index() const;
   void growIndex() const;
   void indexTensor(TensorId id) const;
   void indexNode(NodeId id) const;
+  void indexSymbolsOf(TensorId input) const;
   std::optional<TensorId> lookUp(std::string_view name) const;
   void prune();
   void noteMissingFiles();

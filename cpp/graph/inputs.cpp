@@ -40,7 +40,7 @@ class InputNames {
     for (const auto& [alias, input] : model_.aliases) {
       if (aliases_.find(alias) == input) names.push_back(alias);
     }
-    failNotFound("input", name, std::move(names));
+    failNotFound("input", name, names);
   }
 
  private:

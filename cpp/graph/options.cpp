@@ -14,18 +14,21 @@ std::size_t likeness(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-void failNotFound(const char* kind, std::string_view name, std::vector<std::string_view> realNames) {
+void failNotFound(const char* kind, std::string_view name, const std::vector<std::string_view>& realNames) {
   constexpr std::size_t kMostListed = 20;
-  const std::size_t listed = std::min(realNames.size(), kMostListed);
-  std::string message = text("there is no ", kind, ' ', Quoted{name}, listed == 0 ? ", nor any other" : "; there are ");
-  for (auto next = realNames.begin(); next != realNames.begin() + static_cast<std::ptrdiff_t>(listed); ++next) {
-    const auto isLessAlike = [&](std::string_view a, std::string_view b) {
-      return likeness(a, name) < likeness(b, name);
-    };
-    if (listed < realNames.size()) std::iter_swap(next, std::max_element(next, realNames.end(), isLessAlike));
-    message += text(next == realNames.begin() ? "" : ", ", Quoted{*next});
+  // The most alike come first, unless there is room for all.
+  std::vector<std::pair<std::size_t, std::string_view>> listed;
+  for (const std::string_view real : realNames) {
+    const std::size_t score = realNames.size() > kMostListed ? likeness(real, name) : 0;
+    auto at = listed.end();
+    while (at != listed.begin() && (at - 1)->first < score) --at;
+    listed.emplace(at, score, real);
+    if (listed.size() > kMostListed) listed.pop_back();
   }
-  if (listed < realNames.size()) message += text(" and ", realNames.size() - listed, " more");
+  std::string message =
+      text("there is no ", kind, ' ', Quoted{name}, listed.empty() ? ", nor any other" : "; there are ");
+  for (std::size_t i = 0; i < listed.size(); ++i) message += text(i == 0 ? "" : ", ", Quoted{listed[i].second});
+  if (listed.size() < realNames.size()) message += text(" and ", realNames.size() - listed.size(), " more");
   fail(ErrorCode::NotFound, message);
 }
 

@@ -29,6 +29,6 @@ struct GraphOptions {
 };
 
 /// Throws NOT_FOUND: `there is no <kind> "<name>"`, and lists the real names, those most like `name` first.
-[[noreturn]] void failNotFound(const char* kind, std::string_view name, std::vector<std::string_view> realNames);
+[[noreturn]] void failNotFound(const char* kind, std::string_view name, const std::vector<std::string_view>& realNames);
 
 }  // namespace shapewright

@@ -112,6 +112,7 @@ class Graph::Refinement {
     inference_.nameUnknowns(tensor);
     remember(id);
     inference_.tensors[id] = tensor;
+    if (inference_.isGiven[id]) graph_.indexSymbolsOf(id);
     markConsumersStale(id);
     if (known.hasRank()) fixSymbolsOfInputs(known, tensor.shape);
     if (producer == kAbsent || graph_.model().nodes[producer].outputs[0] != id) return;
@@ -126,7 +127,9 @@ class Graph::Refinement {
       const Dim size = refined.dims()[axis];
       if (!symbol || !symbol->mentions(SymbolKind::Input) || !size.isConstant() || fixed_.contains(symbol)) continue;
       fixed_.push_back(symbol);
-      for (const TensorId input : graph_.inputs()) {
+      const auto& inputsBySymbol = graph_.index().inputsBySymbol;
+      if (symbol->id >= inputsBySymbol.size()) continue;
+      for (const TensorId input : inputsBySymbol[symbol->id]) {
         pending_.emplace_back(input, substitute(inference_.tensors[input].shape, [&](const Expr& part) {
                                 return &part == symbol ? std::optional(size) : std::nullopt;
                               }));

@@ -41,8 +41,8 @@ const OpTable& findOpTable(std::string_view dialect, std::string_view domain) {
       domains.push_back(table->about.domain);
     }
   }
-  if (domains.empty()) failNotFound("dialect", dialect, std::move(dialects));
-  failNotFound("domain", domain, std::move(domains));
+  if (domains.empty()) failNotFound("dialect", dialect, dialects);
+  failNotFound("domain", domain, domains);
 }
 
 std::vector<SavedPiece> save(const Graph& graph) {

@@ -100,7 +100,7 @@ class Tracer {
 
   void visit(Place place) {
     const Dim dim = dimAt(traced_, place);
-    if (std::ranges::contains(traced_.inputs(), place.tensor)) {
+    if (traced_.inference().isGiven[place.tensor] && std::ranges::contains(traced_.inputs(), place.tensor)) {
       if (!place.isElement) result_.inputs.push_back({place.tensor, place.index, dimAt(asked_, place)});
       return;
     }

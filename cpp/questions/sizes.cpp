@@ -15,17 +15,17 @@ bool mentions(const Constraint& constraint, SymbolKind kind) {
 }
 
 SizeTrial::SizeTrial(const Graph& graph, const ByName<std::int64_t>& sizes)
-    : graph_(graph), symbols_(graph.symbols()), evaluate_(graph.inference().pool) {
+    : graph_(graph), isOfInput_(graph.inference().pool.size()), evaluate_(graph.inference().pool) {
+  for (const Expr* each : graph.symbols()) isOfInput_[each->id] = true;
   for (const auto& [name, size] : sizes) bind(symbol(name), size);
 }
 
 const Expr& SizeTrial::symbol(std::string_view name) const {
+  const Expr* found = graph_.inference().pool.findSymbol(name).expr();
+  if (found && isOfInput_[found->id]) return *found;
   std::vector<std::string_view> names;
-  for (const Expr* candidate : symbols_) {
-    if (candidate->name == name) return *candidate;
-    names.push_back(candidate->name);
-  }
-  failNotFound("dimension", name, std::move(names));
+  for (const Expr* each : graph_.symbols()) names.push_back(each->name);
+  failNotFound("dimension", name, names);
 }
 
 Verdict SizeTrial::judge(const Constraint& constraint) {

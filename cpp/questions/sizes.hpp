@@ -42,7 +42,8 @@ class SizeTrial {
 
  private:
   const Graph& graph_;
-  std::vector<const Expr*> symbols_;
+  /// By id, whether a formula is one of the graph's symbols.
+  std::vector<bool> isOfInput_;
   Evaluator evaluate_;
 };
 
