@@ -3,7 +3,8 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { embedWasm } from "./embed-wasm.js";
-import { installDependencies, npmProgram, root, run } from "./shell.js";
+import { writeCommonJsEntries, writeTypes } from "./entries.js";
+import { installDependencies, root } from "./shell.js";
 import { buildPreset } from "./toolchain.js";
 
 const { values: options, positionals: modules } = parseArgs({
@@ -15,7 +16,8 @@ installDependencies();
 buildPreset("wasm", { targets: modules, definitions: [`-DSHAPEWRIGHT_QUICK_LINK=${options.quick}`] });
 
 rmSync(join(root, "dist"), { recursive: true, force: true });
-run(npmProgram("tsc"), []);
+writeTypes();
+writeCommonJsEntries();
 
 const { build } = await import("esbuild");
 await build({

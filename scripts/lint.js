@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { writeTypes } from "./entries.js";
 import { layerFaults } from "./layers.js";
 import { installDependencies, npmProgram, root, run, stop } from "./shell.js";
 import { tidy } from "./tidy.js";
@@ -25,8 +26,8 @@ if (!fix) {
   const faults = layerFaults(sources);
   if (faults.length > 0) stop(faults.join("\n"));
 
-  // This also writes the package's types, which the demo is checked against.
-  run(npmProgram("tsc"), []);
+  // The demo is checked against the package's types.
+  writeTypes();
   installDependencies("web-demo");
   run(npmProgram("tsc"), ["--project", "web-demo"]);
   tidy(cppFiles);

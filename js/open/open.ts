@@ -6,6 +6,7 @@ import type { Place } from "./place.js";
 import {
   type ByteReader,
   classOf,
+  type FileContent,
   givenFiles,
   isFileContent,
   type ModelSource,
@@ -14,11 +15,16 @@ import {
   type SideFiles,
 } from "./source.js";
 
+/** An instance of a global class. Naming the class itself would need the DOM's types or Node's. */
+type Global<Name extends string> =
+  typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : never;
+
 /**
  * Where `Graph.open` finds a model. A string is a URL if it looks like one; otherwise it is a path or a folder in
  * Node, and relative to the page in a browser. A list of files is a model together with its side files.
  */
-export type ModelLocation = string | URL | Response | Blob | Iterable<Blob> | ArrayBufferView | ArrayBufferLike;
+export type ModelLocation =
+  FileContent | Global<"URL"> | Global<"Response"> | Global<"Blob"> | Iterable<Global<"Blob">>;
 
 /** What `openModel` needs of a graph. */
 interface Loaded {

@@ -40,7 +40,7 @@ export function toDims(list: unknown, what: string): Dim[] {
   return dims;
 }
 
-/** The form that `decodeShape` in the bindings reads. */
+/** @internal The form that `decodeShape` in the bindings reads. */
 export function encodeShape(dims: readonly Dim[] | null): EncodedShape {
   if (dims === null) return "";
   let encoded = "[";
