@@ -6,28 +6,36 @@ import { delimiter, join } from "node:path";
 import { findProgram, run, stop } from "./shell.js";
 
 const OLDEST_EMSCRIPTEN = "4.0.9";
+const OLDEST_BINARYEN = "121";
 const PREFIXES = {
   main: ["emscripten=4.0.9", "cmake", "ninja", "catch2=3", "clangxx=21", "compiler-rt=21", "clang-tools=21"],
   // conda-forge ties this Emscripten to Binaryen 117, which fails every optimised link.
   binaryen: ["binaryen=121"],
   // From this version on clang-tidy skips system headers, which makes it six times as fast.
   tidy: ["clang-tools=22"],
+  "node-20": ["nodejs=20.19"],
 };
 const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "shapewright", "toolchain-1");
 const installer = ["micromamba", "mamba", "conda"].find(findProgram);
 const isInstalled = (name) => existsSync(join(cache, name, ".complete"));
 
-function hasSuitableEmscripten() {
-  if (!["emcc", "emcmake", "cmake", "ninja"].every(findProgram)) return false;
-  const version = spawnSync("emcc", ["-dumpversion"], { encoding: "utf8" }).stdout.trim();
-  return version.localeCompare(OLDEST_EMSCRIPTEN, "en", { numeric: true }) >= 0;
+const outputOf = (program, ...args) => spawnSync(program, args, { encoding: "utf8" }).stdout?.trim() ?? "";
+
+function isAtLeast(oldest, program, flag) {
+  const version = /\d[\d.]*/.exec(outputOf(program, flag))?.[0] ?? "0";
+  return version.localeCompare(oldest, "en", { numeric: true }) >= 0;
 }
+
+const hasSuitableEmscripten = () =>
+  ["emcc", "emcmake", "cmake", "ninja"].every(findProgram) &&
+  isAtLeast(OLDEST_EMSCRIPTEN, "emcc", "-dumpversion") &&
+  isAtLeast(OLDEST_BINARYEN, join(outputOf("em-config", "BINARYEN_ROOT"), "bin", "wasm-opt"), "--version");
 
 function install(name) {
   if (isInstalled(name)) return;
   if (!installer) {
     stop(
-      `Building needs Emscripten ${OLDEST_EMSCRIPTEN} or newer, CMake and Ninja on PATH.\n` +
+      `Building needs Emscripten ${OLDEST_EMSCRIPTEN}+ with Binaryen ${OLDEST_BINARYEN}+, CMake and Ninja on PATH.\n` +
         "Or install micromamba, mamba or conda, and the build will fetch them itself.",
     );
   }
@@ -61,6 +69,15 @@ export function clangTidy() {
   if (!installer) return "clang-tidy";
   install("tidy");
   return join(cache, "tidy", "bin", "clang-tidy");
+}
+
+/** The oldest Node that the package supports, and the newest, which comes with Emscripten. Each needs conda. */
+export function pinnedNodes() {
+  const nodeIn = (name) => {
+    if (installer) install(name);
+    return isInstalled(name) ? join(cache, name, "bin", "node") : undefined;
+  };
+  return { "Node 20.19": nodeIn("node-20"), "the newest Node": nodeIn("main") };
 }
 
 /** Configures a CMake preset, and returns the environment to build it in. */
