@@ -1,4 +1,4 @@
-// Runs every suite, or those named: `npm test -- cpp js`. `cpp:dim` runs one layer, `js:onnx` one folder.
+// Runs the usual suites, or those named: `npm test -- cpp js`. `cpp:dim` runs one layer, `js:onnx` one folder.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { installDependencies, npmProgram, root, run, stop } from "./shell.js";
@@ -32,10 +32,14 @@ const SUITES = {
     run(npmProgram("vite", "web-demo"), ["build", "web-demo", "--logLevel=warn"]);
     testWithNode("browser", folder);
   },
+  package: () => testWithNode("package"),
+  "git-install": () => testWithNode("git-install"),
 };
+// Installing from git compiles everything a second time.
+const USUAL_SUITES = Object.keys(SUITES).filter((name) => name !== "git-install");
 
 const wanted = process.argv.slice(2);
-for (const argument of wanted.length > 0 ? wanted : Object.keys(SUITES)) {
+for (const argument of wanted.length > 0 ? wanted : USUAL_SUITES) {
   const [name, part] = argument.split(":");
   if (!Object.hasOwn(SUITES, name))
     stop(`There is no suite "${name}". The suites are ${Object.keys(SUITES).join(", ")}.`);

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
+import { text } from "node:stream/consumers";
 
 const TYPES = {
   ".css": "text/css",
@@ -14,12 +15,16 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** Serves `folder` under the path `base`, adding `headers` to each response. The returned `url` ends with a slash. */
-export async function serveFolder(folder, { base = "/", headers = {} } = {}) {
+/**
+ * Serves `folder` under the path `base`, adding `headers` to each response. The returned `url` ends with a slash.
+ * `onPost` is given the path and the text of each POST.
+ */
+export async function serveFolder(folder, { base = "/", headers = {}, onPost } = {}) {
   const server = createServer(async (request, response) => {
     try {
       const path = normalize(decodeURIComponent(new URL(request.url, "http://localhost").pathname));
       if (!path.startsWith(base)) throw new Error(`${path} is not under ${base}`);
+      if (request.method === "POST") onPost?.(path, await text(request));
       const file = join(folder, path.slice(base.length), path.endsWith("/") ? "index.html" : "");
       const body = await readFile(file);
       response.writeHead(200, { "content-type": TYPES[extname(file)] ?? "application/octet-stream", ...headers });

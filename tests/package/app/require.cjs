@@ -1,0 +1,3 @@
+const { exercise } = require("./src/exercise.js");
+
+exercise(require("shapewright"), require("shapewright/layout")).then((answers) => console.log(JSON.stringify(answers)));
