@@ -10,6 +10,15 @@ export function duration(milliseconds) {
   return `${Number((milliseconds * scale).toPrecision(3))} ${unit}`;
 }
 
+/** `measured` holds the times by name at a small size, a usual one, and ten times that. */
+export function growthTable(title, sizes, measured) {
+  const rows = Object.keys(measured[0]).map((name) => {
+    const times = measured.map((atSize) => atSize[name]);
+    return [name, ...times.map(duration), ratio(times[2] / times[1])];
+  });
+  return { title, columns: ["Call", ...sizes.map((size) => size.toLocaleString("en")), "Growth"], rows };
+}
+
 export function markdown(tables) {
   const line = (cells) => `| ${cells.join(" | ")} |\n`;
   const table = ({ title, columns, rows }) =>

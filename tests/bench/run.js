@@ -14,6 +14,9 @@ const BENCHMARKS = {
   pixels: { inBrowser: true },
   "layout-calls": { inBrowser: true },
   startup: { inBrowser: false },
+  inference: { inBrowser: false },
+  calls: { inBrowser: true },
+  "command-line": { inBrowser: false },
 };
 
 const { values: options, positionals: wanted } = parseArgs({

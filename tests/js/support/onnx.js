@@ -134,6 +134,17 @@ function graphProto({ inputs = {}, initializers = {}, nodes = [], outputs, value
   };
 }
 
+// The benchmarks also write models in a browser, which has no Buffer.
+function concat(parts) {
+  const bytes = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    bytes.set(part, at);
+    at += part.length;
+  }
+  return bytes;
+}
+
 const delimited = (field, bytes) =>
   protobuf.Writer.create()
     .uint32(field * 8 + 2)
@@ -144,7 +155,7 @@ const delimited = (field, bytes) =>
 function encodeFunction({ op, inputs, outputs, nodes, attributes = [], defaults = {}, overload }, opsetImport) {
   const [name, domain] = op.split(":").reverse();
   const proto = { name, domain, input: inputs, output: outputs, node: nodes, attribute: attributes, opsetImport };
-  return Buffer.concat([
+  return concat([
     onnx.FunctionProto.encode(proto).finish(),
     ...attributeProtos(defaults).map((attribute) => delimited(11, onnx.AttributeProto.encode(attribute).finish())),
     ...(overload ? [delimited(13, utf8(overload))] : []),
@@ -161,5 +172,5 @@ export function onnxModel({ opset = 21, opsets = {}, functions = [], modelFields
   const opsetImport = Object.entries(versions).map(([domain, version]) => ({ domain, version }));
   const model = onnx.ModelProto.encode({ irVersion: 10, opsetImport, graph: graphProto(graph), ...modelFields });
   const parts = [model.finish(), ...functions.map((body) => delimited(25, encodeFunction(body, opsetImport)))];
-  return new Uint8Array(Buffer.concat(parts));
+  return concat(parts);
 }
