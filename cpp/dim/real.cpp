@@ -101,8 +101,9 @@ Dim add(Dim a, Dim b, Precision precision, DimPool& pool) {
   // Adding a whole number to a quotient of sizes cannot carry it across another whole number.
   const bool isQuotientOfSizes =
       x.factor == 1 && x.denominator != kUnitsInOne && (x.numerator.isFormula() || x.denominator.isFormula());
-  if (!isQuotientOfSizes || y.denominator != 1) return Dim::unknown();
-  return make(1, x.numerator, x.denominator, x.offset + y.numerator, pool);
+  if (isQuotientOfSizes && y.denominator == 1) return make(1, x.numerator, x.denominator, x.offset + y.numerator, pool);
+  if (precision != Precision::Single) return Dim::unknown();
+  return fromUnits(scale(kUnitsInOne, toUnits(x) + toUnits(y), kUnitsInOne), pool);
 }
 
 Dim multiply(Dim a, Dim b, Precision precision, DimPool& pool) {

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "graph/control_flow.hpp"
 #include "graph/inference.hpp"
 
@@ -24,6 +22,11 @@ Dim either(Dim a, Dim b) {
   }
   for (const Dim part : right) onlyRight = left.contains(part) ? onlyRight : logicalAnd(onlyRight, part);
   return logicalAnd(shared, logicalOr(onlyLeft, onlyRight));
+}
+
+bool rulesOut(Dim condition, Dim other, Constraints& constraints) {
+  const Constraints::Branch branch(constraints, condition);
+  return provenEqual(other, 0);
 }
 
 }  // namespace
@@ -83,9 +86,8 @@ void mergeAlive(OpContext& op) {
     const Tensor& input = op.input(i);
     if (provenEqual(input.liveWhen, 0)) continue;
     // Where several inputs are alive at once, any of them may be passed on.
-    const Dims conditions = conjunctsOf(input.liveWhen);
-    const bool isExclusive = std::ranges::any_of(
-        conjunctsOf(live), [&](Dim part) { return part.isFormula() && conditions.contains(logicalNot(part)); });
+    const bool isExclusive =
+        rulesOut(input.liveWhen, live, op.constraints) || rulesOut(live, input.liveWhen, op.constraints);
     const Dim isChosen = isExclusive ? input.liveWhen : Dim::unknown();
     merged = live == 0 ? input : join(input, merged, isChosen);
     index = select(live == 0 ? 1 : isChosen, static_cast<std::int64_t>(i), index);

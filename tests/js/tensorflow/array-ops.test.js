@@ -45,6 +45,16 @@ table("shapes as values", [
     filled(pack(rounded(1.5), rounded(0.4))),
     "float32[2 * floor((3 * t + 2) / 4) - (t % 4 === 2), floor(0.4 * t + 0.5)]",
   ],
+  [
+    "of a size rounded by adding a half",
+    filled(pack(cast(op.AddV2(op.Mul(cast(sizeOf(x(), 1), "float32"), float(0.4)), float(0.5)), "int32"))),
+    "float32[floor(0.4 * t + 0.5)]",
+  ],
+  [
+    "of a mean and a squared difference",
+    filled(pack(op.Mean(op.Shape(x()), 0), op.SquaredDifference(sizeOf(x(), 0), 3))),
+    "float32[floor((n + t + 8) / 3), (n - 3) ** 2]",
+  ],
   ["of strides", filled(op.Cumprod(op.Shape(x()), 0, { exclusive: true, reverse: true })), "float32[8 * t, 8, 1]"],
   ["of offsets", filled(op.ConcatOffset(1, op.Shape(x()), op.Shape(x()), { N: 2 }).out(1)), "float32[0, t, 0]"],
   [

@@ -92,6 +92,13 @@ for (const [style, cond] of Object.entries({ "Switch and Merge": condV1, If: con
       cond(constant("bool", false), x(), (a) => op.Mul(a, op.Fill(pack(op.Sub(sizeOf(a, 2), 5)), float(0))), op.Abs),
       "float32[n, t, 8]",
     ],
+    [
+      "two sizes decide",
+      using(x(), (a) =>
+        cond(op.LogicalAnd(op.Greater(sizeOf(a, 1), 10), op.Greater(sizeOf(a, 0), 1)), a, doubled, op.Abs),
+      ),
+      "float32[n, t, 8 + 8 * (t > 10 && n > 1)]",
+    ],
     ["pads or clips", using(x(), (a) => cond(op.Greater(sizeOf(a, 1), 10), a, clip, pad)), "float32[n, 10, 8]"],
     [
       "a size decides",

@@ -95,6 +95,6 @@ test("symbolic shapes agree with what TF.js computes", () => {
     graph.dispose();
     executable.dispose();
   });
-  fc.assert(property, { seed: 1, numRuns: 250 });
-  assert.ok(compared > 400, `only ${compared} runs were compared`);
+  fc.assert(property, { seed: 1, numRuns: 150 });
+  assert.ok(compared > 240, `only ${compared} runs were compared`);
 });

@@ -61,6 +61,13 @@ Tensor fold(OpContext& op) {
   return folded(op, Operation);
 }
 
+Tensor mean(OpContext& op) {
+  if (!op.input(0).value || !isInteger(op.outputType())) return {op.outputType(), reduced(op)};
+  const Tensor total = folded(op, Binary::Add);
+  const Tensor count = Tensor::scalar(total.dtype, floorDiv(op.shape(0).size(), total.shape.size()));
+  return binary(Binary::Divide, total, count, op.constraints);
+}
+
 Tensor running(OpContext& op, Binary operation) {
   return accumulate(operation, op.input(0), op.scalar(1), op.flag("exclusive"), op.flag("reverse"), op.constraints);
 }
@@ -121,7 +128,7 @@ constexpr OpEntry kOps[] = {
     {"Cast", Types{Named{"DstT"}}, ops::cast},
 
     {"Atan2 Betainc BitwiseAnd BitwiseOr BitwiseXor DivNoNan Igamma Igammac MulNoNan NextAfter Polygamma "
-     "SquaredDifference Xdivy Xlog1py Xlogy Zeta",
+     "Xdivy Xlog1py Xlogy Zeta",
      ops::broadcastAll},
     {"Add AddV2", ops::binary<Binary::Add>},
     {"Sub", ops::binary<Binary::Subtract>},
@@ -137,6 +144,8 @@ constexpr OpEntry kOps[] = {
     {"Mod TruncateMod", ops::binary<Binary::TruncModulo>},
     {"LeftShift", [](OpContext& op) { return shift(op, Binary::Multiply); }},
     {"RightShift", [](OpContext& op) { return shift(op, Binary::FloorDivide); }},
+    {"SquaredDifference",
+     [](OpContext& op) { return unary(Unary::Square, ops::foldInputs(op, Binary::Subtract), op.constraints); }},
     {"Pow", ops::binary<Binary::Power>},
     {"Minimum", ops::binary<Binary::Min>},
     {"Maximum", ops::binary<Binary::Max>},
@@ -164,7 +173,8 @@ constexpr OpEntry kOps[] = {
     {"Any", fold<Binary::Or>},
     {"Cumsum", [](OpContext& op) { return running(op, Binary::Add); }},
     {"Cumprod", [](OpContext& op) { return running(op, Binary::Multiply); }},
-    {"Mean EuclideanNorm ReduceJoin", reduced},
+    {"Mean", mean},
+    {"EuclideanNorm ReduceJoin", reduced},
     {"ArgMax ArgMin", Types{Named{"output_type", DType::Int64}}, argExtreme},
     {"TopK TopKV2", Types{Like{0}, Named{"index_type", DType::Int32}}, topKOp},
     {"NthElement", [](OpContext& op) { return op.shape(0).withoutAxis(-1); }},
