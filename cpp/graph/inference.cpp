@@ -179,12 +179,16 @@ void Inference::resetOutputs(const OpContext& op, Dim live) {
 void Inference::applyRuleIfAlive(OpContext& op, Dim live) {
   if (live == 1) return applyRule(op, live);
   const auto alive = [&] { applyRule(op, live); };
-  if (!inferIfTaken(live, alive, constraints)) resetOutputs(op, 0);
+  if (!inferIfTaken(live, alive, constraints)) return resetOutputs(op, 0);
+  // Only now: inside the branch `live` is taken as true, and would be simplified away.
+  for (const TensorId id : op.node.outputs) {
+    if (id != kAbsent && !isGiven[id]) tensors[id].liveWhen = logicalAnd(tensors[id].liveWhen, live);
+  }
 }
 
 void Inference::applyRule(OpContext& op, Dim live) {
   const Node& node = op.node;
-  resetOutputs(op, 1);
+  resetOutputs(op, live);
   try {
     if (node.rule) {
       callRule(node.rule->rule, op);
@@ -204,7 +208,6 @@ void Inference::applyRule(OpContext& op, Dim live) {
       tensor = Tensor(declared->dtype, tensor.shape);
     }
     nameUnknowns(tensor);
-    tensor.liveWhen = logicalAnd(tensor.liveWhen, live);
   }
 }
 

@@ -99,6 +99,13 @@ for (const [style, cond] of Object.entries({ "Switch and Merge": condV1, If: con
       ),
       "float32[n, t, 8 + 8 * (t > 10 && n > 1)]",
     ],
+    [
+      "sizes decide at two levels",
+      using(x(), (a) =>
+        cond(op.Greater(sizeOf(a, 1), 15), a, doubled, (b) => cond(op.Greater(sizeOf(b, 0), 2), b, doubled, op.Abs)),
+      ),
+      "float32[n, t, 8 + 8 * (t > 15 || n > 2)]",
+    ],
     ["pads or clips", using(x(), (a) => cond(op.Greater(sizeOf(a, 1), 10), a, clip, pad)), "float32[n, 10, 8]"],
     [
       "a size decides",
