@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Graph } from "shapewright";
-import { ints, scalar, tensor } from "../support/onnx.js";
+import { ints, scalar, tensor, zeros } from "../support/onnx.js";
 import { execute, feed } from "../support/onnxruntime.js";
 import { RandomGraph } from "./random/builder.js";
 
@@ -77,4 +77,11 @@ test("flat indices made of ranges must fit the tensor that they index", async ()
   await runAt(300);
   await assert.rejects(runAt(299));
   assert.deepEqual(Graph.load(bytes).validSizes("w", { from: 298, to: 301, given: { h: 3 } }), [300, 301]);
+});
+
+test("positions that GatherElements looks up must fit their table", () => {
+  const g = new RandomGraph(0);
+  const positions = g.add("Range", [scalar(0), g.add("Size", ["x"]), scalar(1)]);
+  g.add("GatherElements", [zeros([20]), positions]);
+  assert.deepEqual(Graph.load(g.model(["n"])).validSizes("n", { from: 19, to: 22 }), [19, 20]);
 });

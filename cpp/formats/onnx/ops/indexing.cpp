@@ -14,6 +14,9 @@ using enum DType;
 Tensor gatherElements(OpContext& op) {
   const std::int64_t axis = op.integer("axis", 0);
   requireElementIndices(op.shape(0), op.shape(1), axis, op.constraints);
+  if (const Dim last = op.input(1).largest; isPrintable(last) && !provenEqual(op.shape(1).size(), 0)) {
+    op.constraints.requireAtLeast(op.shape(0)[axis], last + 1, "the indexed axis");
+  }
   if (op.input(0).value && op.shape(0).rank() == 1) return gather(op.input(0), op.input(1), 0, 0, op.constraints);
   return {op.input(0).dtype, op.shape(1)};
 }
