@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { invalidArgument, ShapewrightError } from "../error.js";
@@ -80,7 +79,10 @@ function writeTemporary(output: Output, temporary: string): void {
 
 /** Writes every file under a temporary name, and only then moves each into place, in order. */
 export function writeAll(outputs: readonly Output[]): void {
-  const jobs = outputs.map((output) => ({ output, temporary: join(dirname(output.path), `.${randomUUID()}.tmp`) }));
+  const jobs = outputs.map((output) => ({
+    output,
+    temporary: join(dirname(output.path), `.${crypto.randomUUID()}.tmp`),
+  }));
   try {
     for (const step of [writeTemporary, (output: Output, temporary: string) => fs.renameSync(temporary, output.path)]) {
       for (const { output, temporary } of jobs) {

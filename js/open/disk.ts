@@ -16,28 +16,47 @@ export function hasDisk(): boolean {
   return typeof globalThis.process?.getBuiltinModule === "function";
 }
 
-/** Opens the file for each read, since nothing tells when the last one has happened. */
+/** Opens the file for each read or batch of reads, since nothing tells when the last one has happened. */
 function fileReader(path: string, { size, mtimeMs, ino }: Stats): ByteReader {
   const { closeSync, fstatSync, openSync, readFileSync, readSync } = fs();
   if (size <= SMALL_FILE_BYTES) return memoryReader(readFileSync(path));
   const changed = () => invalidArgument(`${JSON.stringify(path)} has changed since it was opened. Open it again.`);
+  let file: number | undefined;
+  let isInBatch = false;
+
+  function close(): void {
+    if (file !== undefined) closeSync(file);
+    file = undefined;
+  }
+  function open(): number {
+    file = openSync(path, "r");
+    const now = fstatSync(file);
+    if (now.size !== size || now.mtimeMs !== mtimeMs || now.ino !== ino) throw changed();
+    return file;
+  }
   return {
     size,
     read(offset, into) {
-      let file: number | undefined;
       try {
-        file = openSync(path, "r");
-        const now = fstatSync(file);
-        if (now.size !== size || now.mtimeMs !== mtimeMs || now.ino !== ino) throw changed();
+        const opened = file ?? open();
         for (let done = 0; done < into.length; ) {
-          const count = readSync(file, into, done, Math.min(into.length - done, LONGEST_READ), offset + done);
+          const count = readSync(opened, into, done, Math.min(into.length - done, LONGEST_READ), offset + done);
           if (count === 0) throw changed();
           done += count;
         }
       } catch (error) {
+        close();
         throw unreadable(path, error);
+      }
+      if (!isInBatch) close();
+    },
+    batch(work) {
+      isInBatch = true;
+      try {
+        return work();
       } finally {
-        if (file !== undefined) closeSync(file);
+        isInBatch = false;
+        close();
       }
     },
   };

@@ -74,7 +74,7 @@ export async function loadFrom<Result extends Loaded>(
     },
   };
   for (;;) {
-    const graph = load(source);
+    const graph = place.model.batch?.(() => load(source)) ?? load(source);
     const missing = new Set(graph.missingFiles.flatMap((path) => pathInsideFolder(path) ?? []));
     const untried = [...missing].filter((path) => !fetched.has(path));
     try {

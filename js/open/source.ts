@@ -11,6 +11,8 @@ export interface ByteReader {
   readonly size: number;
   /** Fills `into` from a range that lies inside the file, or throws a ShapewrightError. Does not keep `into`. */
   read(offset: number, into: Uint8Array): void;
+  /** Runs synchronous `work` that makes many reads, where those cost less together. */
+  batch?<Result>(work: () => Result): Result;
 }
 
 /** A model and the files beside it. */
