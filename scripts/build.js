@@ -35,8 +35,8 @@ await build({
   logLevel: "warning",
 });
 
-// What `shapewright/layout` loads has a size budget.
-const chunks = readFileSync(join(root, "dist/layout.js"), "utf8").match(/shared-\w+\.js/g);
+// What the two entries load has a size budget.
+const chunks = readFileSync(join(root, "dist/index.js"), "utf8").match(/shared-\w+\.js/g);
 await build({
   absWorkingDir: join(root, "dist"),
   entryPoints: options.quick ? [] : chunks,

@@ -69,6 +69,8 @@ const tensorName = (name: unknown): string => toText(name, "a tensor's name");
 
 /** A model's nodes and tensors, with every tensor's shape. Tensors are addressed by name. */
 export class Graph {
+  /** @internal Minifying would change it. */
+  static readonly name = "Graph";
   #parts: Parts | undefined;
   /** Lists that were read since the last change. They are frozen, so that callers can share them. */
   #lists: Partial<Record<GraphProperty, readonly unknown[]>> = {};

@@ -45,6 +45,8 @@ function encodeNamed(entries: [string, unknown][]): [names: string[], sizes: Enc
 
 /** The shape of a tensor: an immutable list of sizes, formulas and unknowns, or of unknown rank. */
 export class Shape {
+  /** @internal Minifying would change it. */
+  static readonly name = "Shape";
   /** The dims, or `null` if the rank is unknown. A constant is always a number. */
   readonly dims: readonly Dim[] | null;
 

@@ -13,6 +13,7 @@ export const ANSWERS = {
   size: "4*n",
   inputs: ["[2*n, 3]"],
   output: "[2*n, 3]",
+  classes: ["Graph", "Shape", "Tensor"],
   errors: ["ShapewrightError INVALID_ARGUMENT", "ShapewrightError NOT_FOUND"],
   hasOneErrorClass: true,
 };

@@ -25,6 +25,7 @@ export async function exercise(root, layout) {
     size: new root.Shape(["n", 4]).size,
     inputs: graph.inputs.map(({ shape }) => String(shape)),
     output: String(graph.getTensorShape("y")),
+    classes: [root.Graph, root.Shape, root.Tensor].map(({ name }) => name),
     errors: errors.map(({ name, code }) => `${name} ${code}`),
     hasOneErrorClass: errors.every((error) => [root, layout].every((entry) => error instanceof entry.ShapewrightError)),
   };
