@@ -1,6 +1,7 @@
 #include "wire/field_encoder.hpp"
 
 #include <bit>
+#include <cmath>
 
 #include "wire/text_number.hpp"
 
@@ -16,8 +17,16 @@ bool spells(std::string_view name, const char* snakeCase, bool allowCamelCase) {
   return *snakeCase == '\0';
 }
 
+/// JSON may write an integer as `2.0` or `1e3`.
+std::optional<std::uint64_t> wholeNumber(std::string_view word) {
+  if (const auto integer = parseInteger(word)) return integer;
+  const auto real = word.find_first_of(".eE") != std::string_view::npos ? parseReal(word) : std::nullopt;
+  if (!real || *real >= 0x1p53 || *real != std::floor(*real)) return std::nullopt;
+  return static_cast<std::uint64_t>(*real);
+}
+
 std::optional<std::uint64_t> integerBits(const FieldSpec& field, bool isNegative, std::string_view word) {
-  if (const auto magnitude = parseInteger(word)) {
+  if (const auto magnitude = wholeNumber(word)) {
     if (field.type == FieldType::Bool && (isNegative || *magnitude > 1)) return std::nullopt;
     if (isNegative && *magnitude > std::uint64_t{1} << 63) return std::nullopt;
     return isNegative ? 0 - *magnitude : *magnitude;

@@ -120,6 +120,7 @@ TEST_CASE("JSON follows the protobuf mapping") {
         item().integer(5, 7).integer(5, 2).integer(99, 1).encoded());
   CHECK(fromJson(R"({"data": ["U0FNRQ==", "-_8", [65, 66]]})") ==
         item().bytes(7, "SAME").bytes(7, "\xFB\xFF").bytes(7, "AB").encoded());
+  CHECK(fromJson(R"({"id": [2.0, "-1e3"]})") == item().integer(1, 2).integer(1, -1000).encoded());
   CHECK(fromJson(R"({"real": [-1.5, "-Infinity"]})") == fromText("real: [-1.5, -inf]"));
   CHECK(fromJson("\xEF\xBB\xBF{\r\n\"table\": {\"a\": {\"id\": 1}, \"b\": {}}}\r\n") ==
         fromText("table { key: 'a' value { id: 1 } } table { key: 'b' value {} }"));
