@@ -100,12 +100,13 @@ Dim broadcast(Dim a, Dim b) {
   if (aDecides && bDecides) return simplerOf(a, b);
   if (aDecides || bDecides) return aDecides ? a : b;
   if (a.isUnknown() || b.isUnknown()) return Dim::unknown();
-  if (provenEqual(a, b)) return simplerOf(a, b);
+  const auto isTwin = [](Dim x, Dim y) { return provenEqual(x, y); };
+  if (isTwin(a, b)) return simplerOf(a, b);
 
   Dims operands;
   for (const Dim side : {a, b}) {
     const Expr* inner = exprOfKind(side, Kind::Broadcast);
-    for (const Dim operand : inner ? inner->operands : std::span(&side, 1)) addOperand(operands, operand, &provenEqual);
+    for (const Dim operand : inner ? inner->operands : std::span(&side, 1)) addOperand(operands, operand, isTwin);
   }
   return chooseAmong(Kind::Broadcast, operands);
 }

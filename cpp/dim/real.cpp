@@ -66,8 +66,10 @@ Dim rounded(double value, Precision precision, DimPool& pool) {
 Dim constant(double value, DimPool& pool) {
   if (!(std::abs(value) < 0x1p62)) return Dim::unknown();
   std::int64_t denominator = 1;
-  for (; value != std::floor(value); value *= 2, denominator *= 2) {
+  while (value != std::floor(value)) {
     if (denominator == std::int64_t{1} << 62) return Dim::unknown();
+    value *= 2;
+    denominator *= 2;
   }
   const auto numerator = static_cast<std::int64_t>(value);
   return denominator == 1 ? Dim(numerator) : pool.intern(Expr::Kind::Real, Dims{1, numerator, denominator, 0});

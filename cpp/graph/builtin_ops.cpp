@@ -9,7 +9,8 @@ namespace {
 Dims reshapeTarget(const OpContext& op) {
   if (!op.has(1)) return toDims(op.ints("shape"));
   const Tensor& target = op.input(1);
-  if (!isInteger(target.dtype)) failArgument("the target must be a tensor of integers, not of ", target.dtype);
+  if (target.dtype != DType::Unknown && !isInteger(target.dtype))
+    failArgument("the target must be a tensor of integers, not of ", target.dtype);
   target.shape.withRank(1);
   return target.integers();
 }

@@ -18,7 +18,7 @@ std::shared_ptr<char[]> allocateFor(const Tensor& tensor, std::size_t& bytes) {
 
 /// Integers that were worked out as a value, such as the result of Shape, are data too.
 void encodeValue(Tensor& tensor) {
-  if (tensor.data || !tensor.value || !(isInteger(tensor.dtype) || tensor.dtype == DType::Bool)) return;
+  if (tensor.data || !tensor.value || (!isInteger(tensor.dtype) && tensor.dtype != DType::Bool)) return;
   const auto numbers = toInts(*tensor.value);
   if (!numbers) return;
   std::size_t bytes = 0;

@@ -56,7 +56,8 @@ std::optional<Diagnostic> blindSpotOf(const Graph& graph, SizeTrial& trial) {
   for (const Constraint& constraint : graph.inference().constraints.recorded()) {
     const bool needsData = mentions(constraint, SymbolKind::DataDependent) || mentions(constraint, SymbolKind::Hidden);
     if (needsData && trial.judge(constraint) == Verdict::Undecided) {
-      return warningAt(graph, constraint.node, "whether it works depends on the data, so it could not be checked.");
+      return warningAt(graph, constraint.node,
+                       "whether it works depends on the data or on an unknown size, so it could not be checked.");
     }
   }
   for (const NodeId id : graph.nodes()) {

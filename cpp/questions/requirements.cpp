@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "dim/polynomial.hpp"
 #include "questions/check.hpp"
 #include "questions/size_sets.hpp"
 
@@ -33,7 +34,12 @@ std::string inFormulas(const Constraint& constraint) {
   const Dim right = swaps ? constraint.left : constraint.right;
   const std::string condition = constraint.when == 1 ? "" : text(" where ", constraint.when);
   switch (constraint.relation) {
-    case Relation::Equal: return text(left, right.isConstant() ? " must be " : " must equal ", right, condition);
+    case Relation::Equal:
+      if (!right.isConstant()) return text(left, " must equal ", right, condition);
+      if (const Affine side(left); side.step > 0) {
+        return text(side.base, " must be ", floorDiv(right - side.offset, side.step), condition);
+      }
+      return text(left, " must be ", right, condition);
     case Relation::AtLeast: return text(left, swaps ? " must be at most " : " must be at least ", right, condition);
     case Relation::AtMost: return text(left, swaps ? " must be at least " : " must be at most ", right, condition);
     case Relation::MultipleOf: return text(left, " must be a multiple of ", right, condition);

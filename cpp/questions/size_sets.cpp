@@ -65,8 +65,8 @@ std::string describeRanges(const std::vector<Bounds>& ranges) {
       listSizes(items, range);
     }
   }
-  // A 1 that only works by broadcasting is the afterthought.
-  if (items.front() == "1") std::ranges::rotate(items, items.begin() + 1);
+  // Tiny sizes that only work by broadcasting are the afterthought.
+  if (ranges.front().low == 1) std::ranges::rotate(items, items.begin() + 1);
   return "be " + anyOf(items);
 }
 

@@ -88,7 +88,7 @@ Shape einsum(std::string_view equation, std::span<const Shape> operands, Constra
 
   std::string output(1, kEllipsis);
   for (char label = 'A'; label <= 'z'; ++label) {
-    if (labels.uses[static_cast<std::size_t>(label)] == 1) output += label;
+    if (labels.uses[static_cast<unsigned char>(label)] == 1) output += label;
   }
   if (arrow != std::string::npos) output = compact.substr(arrow + 1);
   Shape result = Shape::scalar();

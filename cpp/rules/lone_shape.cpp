@@ -46,7 +46,7 @@ Shape substituteNamed(const Shape& shape, std::span<const std::string> names, st
       replacements[symbol->id] = checkedGivenSize(parseDim(sizes[i], pool));
   }
   const Shape result = substitute(shape, [&](const Expr& part) { return replacements[part.id]; });
-  if (!result.hasRank()) return result;
+  if (!result.hasRank()) return Shape::unranked();
   Dims dims = result.dims();
   for (Dim& dim : dims) dim = boundsOf(dim).high < 0 ? Dim::unknown() : dim;
   return dims;

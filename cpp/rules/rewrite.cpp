@@ -11,7 +11,7 @@ Tensor selectWithoutBroadcast(const Tensor& condition, const Tensor& ifTrue, con
   Shape shape = merge(ifFalse.shape, ifTrue.shape, "the second choice", constraints);
   if (!condition.shape.hasRank()) return {ifTrue.dtype, shape};
   const std::size_t rank = condition.shape.rank();
-  if (rank == 1 && !(shape.hasRank() && shape.rank() == 1)) {
+  if (rank == 1 && (!shape.hasRank() || shape.rank() != 1)) {
     constraints.requireEqual(condition.shape[0], shape.withRankAtLeast(1)[0], "the length of the condition");
     return {ifTrue.dtype, shape};
   }

@@ -12,7 +12,8 @@ bool spells(std::string_view name, const char* snakeCase, bool allowCamelCase) {
   for (const char c : name) {
     const bool isHump = allowCamelCase && *snakeCase == '_' && c >= 'A' && c <= 'Z';
     if (isHump) ++snakeCase;
-    if (*snakeCase == '\0' || *snakeCase++ != (isHump ? c | 0x20 : c)) return false;
+    if (*snakeCase == '\0' || *snakeCase != (isHump ? c | 0x20 : c)) return false;
+    ++snakeCase;
   }
   return *snakeCase == '\0';
 }

@@ -1,7 +1,7 @@
 // Moving the elements of constants, feeds and results between JavaScript and wasm.
 import { type ArrayType, arrayTypeFor, holds, type TypedArray } from "../dtype.js";
-import { ShapewrightError } from "../error.js";
-import { newArray, toIntegers } from "../layout/arguments.js";
+import { invalidArgument, ShapewrightError } from "../error.js";
+import { describe, newArray, toIntegers } from "../layout/arguments.js";
 import { type PlainTensor, readInput } from "../layout/input.js";
 import { contiguous } from "../layout/move.js";
 import { dtypeOf } from "../layout/tensor.js";
@@ -56,6 +56,8 @@ export class Elements {
     const { data, shape } = contiguous(input, input.shape);
     if (isComplex) shape.pop();
     if (!type) {
+      const other = (data as unknown[]).findIndex((item) => typeof item !== "string");
+      if (other >= 0) throw invalidArgument(`data must be a typed array or strings, but has ${describe(data[other])}`);
       const indices = new Uint32Array(data.length);
       for (let i = 0; i < indices.length; i++) indices[i] = this.#borrowed.length + this.#strings.push(data[i]) - 1;
       return { name, dtype: "string", shape, bytes: bytesOf(indices) };

@@ -6,7 +6,7 @@
 
 namespace shapewright::tflite {
 
-const Format kFormat{
+constexpr Format kFormat{
     .recognises = [](ByteSource& source) { return FlatBuffer::hasIdentifier(source, "TFL3"); },
     .import = importModel,
     .opTables =

@@ -43,7 +43,8 @@ TEST_CASE("a small vector keeps its items when it outgrows its inline storage") 
   const SmallVector<int, 2> copy = items;
   items.eraseAt(1);
   CHECK(copy == SmallVector<int, 2>{0, 1, 2});
-  CHECK(SmallVector<int, 2>(std::move(items)) == SmallVector<int, 2>{0, 2});
+  const SmallVector<int, 2> moved = std::move(items);
+  CHECK(moved == SmallVector<int, 2>{0, 2});
 }
 
 TEST_CASE("a byte source gives the right bytes for any range, in bounded memory") {

@@ -8,7 +8,7 @@ using namespace shapewright;
 namespace {
 
 Tensor counter(Dim value) { return Tensor::scalar(DType::Int64, value); }
-Dim always(const Tensors&) { return 1; }
+constexpr auto always = [](const Tensors&) { return Dim(1); };
 
 }  // namespace
 
@@ -48,7 +48,7 @@ TEST_CASE_METHOD(Formulas, "a size that doubles is followed over a few trips, an
     return Trip{{concat({&carried[0], &carried[0]}, 0, constraints)}};
   };
   const auto after = [&](Dim trips) {
-    return text(inferLoop({{tensor("[k]")}, trips}, &always, doubled, constraints).carried[0].shape);
+    return text(inferLoop({{tensor("[k]")}, trips}, always, doubled, constraints).carried[0].shape);
   };
   CHECK(after(0) == "[k]");
   CHECK(after(3) == "[8*k]");

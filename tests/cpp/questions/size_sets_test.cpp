@@ -18,7 +18,7 @@ TEST_CASE("ranges of sizes are put in words") {
   CHECK(describeRanges({{400, INT64_MAX}}) == "be at least 400");
   CHECK(describeRanges({{1, 512}}) == "be at most 512");
   CHECK(describeRanges({{1, 1}, {578, 578}}) == "be 578 or 1");
-  CHECK(describeRanges({{1, 2}, {16, 31}}) == "be at most 2 or from 16 to 31");
+  CHECK(describeRanges({{1, 2}, {16, 31}}) == "be from 16 to 31 or at most 2");
 }
 
 TEST_CASE("a pattern of sizes keeps its exceptions, and is not rounded to a multiple") {

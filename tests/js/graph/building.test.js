@@ -190,6 +190,7 @@ test("wrong arguments change nothing, and a disposed graph says so", () => {
     () => graph.placeholder("y", { dtype: "float" }),
     () => graph.placeholder("y", { shape: [0.5] }),
     () => graph.constant("y", null),
+    () => graph.constant("y", { data: [1, 2], shape: [2] }),
     () => graph.transpose(x, [0, Number.NaN]),
     () => graph.transpose(x, [0, 2]),
     () => graph.setTensorShape(x),
