@@ -6,8 +6,8 @@ import * as esbuild from "esbuild";
 import * as vite from "vite";
 import webpack from "webpack";
 
-/** Both Vite and webpack point out any file as large as the engine. */
-const isAboutSize = (warning) => /size limit|performance recommendations|chunks are larger/.test(warning);
+/** Both Vite and webpack point out any file as large as the engine, and Vite also a busy machine. */
+const isAdvice = (warning) => /size limit|performance recommendations|chunks are larger|PLUGIN_TIMINGS/.test(warning);
 
 function writePage(site, attributes = 'type="module" src="index.js"') {
   writeFileSync(join(site, "index.html"), `<!doctype html><title>App</title><script ${attributes}></script>`);
@@ -19,14 +19,14 @@ export const BUNDLERS = {
     const warn = (warning) => warnings.push(warning);
     const customLogger = { ...vite.createLogger("error"), warn, warnOnce: warn };
     await vite.build({ root: app, base: "./", build: { outDir: site }, logLevel: "warn", customLogger });
-    return warnings.filter((warning) => !isAboutSize(warning));
+    return warnings.filter((warning) => !isAdvice(warning));
   },
 
   async webpack(app, site) {
     const stats = await promisify(webpack)({ mode: "production", context: app, output: { path: site } });
     writePage(site, 'src="main.js"');
     const { errors, warnings } = stats.toJson("errors-warnings");
-    return [...errors, ...warnings].map(({ message }) => message).filter((message) => !isAboutSize(message));
+    return [...errors, ...warnings].map(({ message }) => message).filter((message) => !isAdvice(message));
   },
 
   async esbuild(app, site) {
