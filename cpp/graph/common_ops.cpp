@@ -66,6 +66,17 @@ Tensor rankOf(OpContext& op) {
 
 Tensor where(OpContext& op) { return shapewright::where(op.input(0), op.input(1), op.input(2), op.constraints); }
 
+StridedSlice stridedSliceOf(const OpContext& op) {
+  return {op.values(1),
+          op.values(2),
+          op.values(3),
+          op.integer("begin_mask", 0),
+          op.integer("end_mask", 0),
+          op.integer("ellipsis_mask", 0),
+          op.integer("new_axis_mask", 0),
+          op.integer("shrink_axis_mask", 0)};
+}
+
 constexpr OpEntry kCall{"(call)", Types{DType::Unknown},
                         [](OpContext& op) { op.setOutputs(op.call(op.subgraph(kCalleeAttribute), op.arguments())); }};
 

@@ -2,6 +2,7 @@
 
 #include "graph/op_table.hpp"
 #include "rules/elementwise.hpp"
+#include "rules/slice.hpp"
 
 // Table entries that every format spells the same way.
 namespace shapewright::ops {
@@ -39,6 +40,9 @@ Tensor sizeOf(OpContext& op);
 Tensor rankOf(OpContext& op);
 /// Condition, if true, if false.
 Tensor where(OpContext& op);
+
+/// The arguments of a strided slice, which TensorFlow and TFLite spell alike.
+StridedSlice stridedSliceOf(const OpContext& op);
 
 /// Calls the subgraph in the attribute `kCalleeAttribute` with all inputs. An importer gives this entry to a node
 /// whose op is a function of the model.

@@ -3,22 +3,15 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/unaligned.hpp"
 #include "dim/real.hpp"
 #include "shape/parse_shape.hpp"
 
 namespace shapewright {
 namespace {
-
-template <class T>
-T load(const char* bytes) {
-  T element;
-  std::memcpy(&element, bytes, sizeof element);
-  return element;
-}
 
 double decodeFloat16(std::uint16_t bits) {
   const int exponent = bits >> 10 & 31;
@@ -31,19 +24,20 @@ double decodeFloat16(std::uint16_t bits) {
 Dim decodeElement(DType dtype, const char* bytes, DimPool& pool) {
   switch (dtype) {
     case DType::Bool: return *bytes != 0 ? 1 : 0;
-    case DType::Int8: return load<std::int8_t>(bytes);
-    case DType::Int16: return load<std::int16_t>(bytes);
-    case DType::Int32: return load<std::int32_t>(bytes);
-    case DType::Int64: return load<std::int64_t>(bytes);
-    case DType::UInt8: return load<std::uint8_t>(bytes);
-    case DType::UInt16: return load<std::uint16_t>(bytes);
-    case DType::UInt32: return load<std::uint32_t>(bytes);
-    case DType::UInt64: return load<std::int64_t>(bytes) < 0 ? Dim::unknown() : load<std::int64_t>(bytes);
-    case DType::Float16: return real::constant(decodeFloat16(load<std::uint16_t>(bytes)), pool);
+    case DType::Int8: return loadUnaligned<std::int8_t>(bytes);
+    case DType::Int16: return loadUnaligned<std::int16_t>(bytes);
+    case DType::Int32: return loadUnaligned<std::int32_t>(bytes);
+    case DType::Int64: return loadUnaligned<std::int64_t>(bytes);
+    case DType::UInt8: return loadUnaligned<std::uint8_t>(bytes);
+    case DType::UInt16: return loadUnaligned<std::uint16_t>(bytes);
+    case DType::UInt32: return loadUnaligned<std::uint32_t>(bytes);
+    case DType::UInt64:
+      return loadUnaligned<std::int64_t>(bytes) < 0 ? Dim::unknown() : loadUnaligned<std::int64_t>(bytes);
+    case DType::Float16: return real::constant(decodeFloat16(loadUnaligned<std::uint16_t>(bytes)), pool);
     case DType::BFloat16:
-      return real::constant(std::bit_cast<float>(std::uint32_t{load<std::uint16_t>(bytes)} << 16), pool);
-    case DType::Float32: return real::constant(load<float>(bytes), pool);
-    default: return real::constant(load<double>(bytes), pool);
+      return real::constant(std::bit_cast<float>(std::uint32_t{loadUnaligned<std::uint16_t>(bytes)} << 16), pool);
+    case DType::Float32: return real::constant(loadUnaligned<float>(bytes), pool);
+    default: return real::constant(loadUnaligned<double>(bytes), pool);
   }
 }
 

@@ -1,10 +1,10 @@
 #include "rules/gather.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/checked.hpp"
 #include "base/error.hpp"
+#include "base/unaligned.hpp"
 #include "rules/broadcast.hpp"
 #include "rules/contents.hpp"
 #include "rules/generate.hpp"
@@ -16,9 +16,7 @@ template <class Index>
 Dims readIndices(const Tensor& indices) {
   Dims positions(checkedSize(indices.shape.size().constant()));
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    Index index = 0;
-    std::memcpy(&index, indices.data.get() + i * sizeof index, sizeof index);
-    positions[i] = index;
+    positions[i] = loadUnaligned<Index>(indices.data.get() + i * sizeof(Index));
   }
   return positions;
 }

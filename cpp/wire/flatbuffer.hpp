@@ -1,20 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 #include "base/byte_source.hpp"
+#include "base/unaligned.hpp"
 
 namespace shapewright {
-
-/// A little-endian number at any alignment. The host is little-endian, as wasm is.
-template <class T>
-T loadUnaligned(const char* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
 
 class FlatTable;
 

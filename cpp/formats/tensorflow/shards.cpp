@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/checked.hpp"
+#include "base/unaligned.hpp"
 
 namespace shapewright::tensorflow {
 namespace {
@@ -52,13 +53,6 @@ struct ShardGroup {
   std::size_t measured = 0;
 };
 
-template <class T>
-T load(const char* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
 double halfToDouble(std::uint16_t bits) {
   const int exponent = bits >> 10 & 0x1F;
   const int fraction = bits & 0x3FF;
@@ -92,11 +86,11 @@ struct ShardedWeight final : Constant {
 
   double decode(const char* bytes) const {
     switch (stored) {
-      case DType::UInt8: return load<std::uint8_t>(bytes) * scale + minimum;
-      case DType::UInt16: return load<std::uint16_t>(bytes) * scale + minimum;
-      case DType::Float16: return halfToDouble(load<std::uint16_t>(bytes));
-      case DType::Float32: return load<float>(bytes);
-      case DType::Int32: return load<std::int32_t>(bytes);
+      case DType::UInt8: return loadUnaligned<std::uint8_t>(bytes) * scale + minimum;
+      case DType::UInt16: return loadUnaligned<std::uint16_t>(bytes) * scale + minimum;
+      case DType::Float16: return halfToDouble(loadUnaligned<std::uint16_t>(bytes));
+      case DType::Float32: return loadUnaligned<float>(bytes);
+      case DType::Int32: return loadUnaligned<std::int32_t>(bytes);
       default: return NAN;
     }
   }

@@ -96,14 +96,7 @@ Shape sliceByLength(const Shape& input, const StridedSlice& spec) {
 }
 
 Tensor sliceWithStrides(OpContext& op) {
-  const StridedSlice spec{op.values(1),
-                          op.values(2),
-                          op.values(3),
-                          op.integer("begin_mask", 0),
-                          op.integer("end_mask", 0),
-                          op.integer("ellipsis_mask", 0),
-                          op.integer("new_axis_mask", 0),
-                          op.integer("shrink_axis_mask", 0)};
+  const StridedSlice spec = ops::stridedSliceOf(op);
   if (op.flag("offset")) return {op.input(0).dtype, sliceByLength(op.shape(0), spec)};
   return stridedSlice(op.input(0), spec, op.constraints);
 }

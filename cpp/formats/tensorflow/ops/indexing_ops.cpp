@@ -21,14 +21,7 @@ bool takesFirstColumn(const StridedSlice& spec) {
 }
 
 Tensor stridedSliceOp(OpContext& op) {
-  const StridedSlice spec{op.values(1),
-                          op.values(2),
-                          op.values(3),
-                          op.integer("begin_mask", 0),
-                          op.integer("end_mask", 0),
-                          op.integer("ellipsis_mask", 0),
-                          op.integer("new_axis_mask", 0),
-                          op.integer("shrink_axis_mask", 0)};
+  const StridedSlice spec = ops::stridedSliceOf(op);
   Tensor result = stridedSlice(op.input(0), spec, op.constraints);
   // The row numbers of a sparse tensor still tell how many rows it fills: see SparseFillEmptyRows.
   if (op.input(0).sequence && takesFirstColumn(spec)) result.largest = op.input(0).sequence->length - 1;
