@@ -1,6 +1,7 @@
 // The operations that choose between their operands, and the conditions that they choose by.
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "dim/polynomial.hpp"
 #include "dim/substitute.hpp"
 
@@ -72,6 +73,23 @@ Dim testEachChoice(const Affine& affine, Dim (*test)(Dim, Dim)) {
   return isCondition(affine.base) ? select(affine.base, testAt(1), testAt(0)) : Dim::unknown();
 }
 
+/// Whether the term that comes first in the alphabet is negative. The order of a pool's ids would not do: the same
+/// condition must take the same form in every pool.
+bool leadsWithNegative(Dim formula) {
+  const Polynomial polynomial(formula);
+  const auto isNegative = [](const Term& term) { return term.coefficient < 0; };
+  if (!isPrintable(formula) || std::ranges::none_of(polynomial.terms, isNegative)) return false;
+  std::string first;
+  bool result = false;
+  for (const Term& term : polynomial.terms) {
+    std::string spelling = text(Dim(term.monomial));
+    if (!first.empty() && first < spelling) continue;
+    first = std::move(spelling);
+    result = isNegative(term);
+  }
+  return result;
+}
+
 Dim internCondition(Kind kind, Dim operand) {
   if (!operand.isFormula()) return Dim::unknown();
   const Dim condition = operand.expr()->pool->intern(kind, std::span(&operand, 1));
@@ -130,8 +148,9 @@ Dim isAtLeast(Dim a, Dim b) {
   if (const Dim chosen = testEachChoice(difference, isAtLeast); !chosen.isUnknown()) return chosen;
   // A condition and its opposite share one atom.
   const Dim offset = floorDiv(difference.offset, std::abs(difference.step));
-  if (difference.step > 0) return internCondition(Kind::IsNonNegative, difference.base + offset);
-  return logicalNot(internCondition(Kind::IsNonNegative, difference.base - offset - 1));
+  const Dim margin = (difference.step > 0 ? difference.base : -difference.base) + offset;
+  if ((difference.step > 0) != leadsWithNegative(difference.base)) return internCondition(Kind::IsNonNegative, margin);
+  return logicalNot(internCondition(Kind::IsNonNegative, -1 - margin));
 }
 
 Dim logicalNot(Dim condition) { return 1 - condition; }

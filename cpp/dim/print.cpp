@@ -99,14 +99,20 @@ Printed printComparison(Dim difference, bool isEquality, bool isNegated) {
     (term.coefficient > 0 ? left : right).add(Dim(term.monomial), std::abs(term.coefficient));
   }
   // The side that holds the constant comes second; between two symbolic sides, the alphabet decides.
-  const bool swaps =
-      !right.terms.empty() && (left.terms.empty() || print(right.toDim()).text < print(left.toDim()).text);
-  if (swaps) std::swap(left, right);
-  right.add(all.constant, swaps ? 1 : -1);
+  // Each side is printed only once, or nested comparisons would take exponential time.
+  Printed first = print(left.toDim());
+  Printed second = print(right.toDim());
+  const bool swaps = !right.terms.empty() && (left.terms.empty() || second.text < first.text);
+  if (swaps) std::swap(first, second);
+  const std::int64_t constant = swaps ? all.constant : -all.constant;
+  if ((swaps ? left : right).terms.empty()) {
+    second = print(constant);
+  } else if (constant != 0) {
+    second = {text(second.within(Binding::Sum), constant > 0 ? " + " : " - ", std::abs(constant)), Binding::Sum};
+  }
   const char* inequality = swaps ? (isNegated ? " > " : " <= ") : (isNegated ? " < " : " >= ");
   const char* relation = isEquality ? (isNegated ? " != " : " == ") : inequality;
-  return {print(left.toDim()).within(Binding::Sum) + relation + print(right.toDim()).within(Binding::Sum),
-          Binding::Comparison};
+  return {first.within(Binding::Sum) + relation + second.within(Binding::Sum), Binding::Comparison};
 }
 
 /// The shorter spellings of one term and a constant.
