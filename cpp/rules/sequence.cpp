@@ -1,5 +1,7 @@
 #include "rules/sequence.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "rules/concat.hpp"
@@ -7,10 +9,16 @@
 namespace shapewright {
 namespace {
 
+bool holdsContainers(const Sequence& sequence) {
+  const auto isContainer = [](const Tensor& item) { return item.sequence != nullptr; };
+  return (sequence.element && isContainer(*sequence.element)) ||
+         (sequence.items && std::ranges::any_of(*sequence.items, isContainer));
+}
+
 /// What may be said of an item in common with others. Containers inside containers are not followed, which keeps
 /// every walk over a tensor shallow.
 Tensor asItem(Tensor item) {
-  if (item.sequence && item.sequence->element && item.sequence->element->sequence) item.sequence = nullptr;
+  if (item.sequence && holdsContainers(*item.sequence)) item.sequence = nullptr;
   item.liveWhen = 1;
   return item;
 }

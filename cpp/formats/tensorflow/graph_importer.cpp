@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "base/limits.hpp"
 #include "formats/tensorflow/format.hpp"
 #include "formats/tensorflow/frames.hpp"
 #include "formats/tensorflow/outputs.hpp"
@@ -24,7 +23,7 @@ struct Reference {
     const std::size_t colon = output.rfind(':');
     const auto number = parseInteger(output.substr(colon + 1));
     if (!number) return;
-    index = static_cast<std::int64_t>(std::min<std::uint64_t>(*number, limits::kNodes));
+    index = static_cast<std::int64_t>(std::min<std::uint64_t>(*number, kMostOutputs));
     output = output.substr(0, colon == std::string_view::npos ? 0 : colon);
   }
 
@@ -238,7 +237,7 @@ std::optional<TensorId> GraphImporter::resolve(std::string_view spelling) {
 
 std::optional<TensorId> GraphImporter::outputAt(std::uint32_t node, std::int64_t index) {
   std::vector<TensorId>& late = pending_[node].lateOutputs;
-  while (pending_[node].isOpen && std::cmp_less(index, limits::kNodes) && index >= std::ssize(late))
+  while (pending_[node].isOpen && index < kMostOutputs && index >= std::ssize(late))
     late.push_back(addTensor(nodes_[node].name, std::ssize(late)));
   if (index >= std::ssize(outputsOf(node))) return std::nullopt;
   return outputsOf(node)[static_cast<std::size_t>(index)];

@@ -1,9 +1,6 @@
 #include "formats/tensorflow/outputs.hpp"
 
-#include <utility>
-
 #include "base/hash_index.hpp"
-#include "base/limits.hpp"
 #include "formats/tensorflow/attributes.hpp"
 
 namespace shapewright::tensorflow {
@@ -133,8 +130,8 @@ std::optional<std::int64_t> countBefore(std::string_view layout, const Node& nod
     if (takeUntil(attribute, '*') == wanted) return count;
     const auto length = attribute.empty() ? 1 : listLength(node, attribute);
     if (!length) return std::nullopt;
-    if (std::cmp_greater(*length, limits::kNodes)) {
-      failAt(node, ErrorCode::LimitExceeded, text("it has more than ", limits::kNodes, " outputs"));
+    if (*length > kMostOutputs) {
+      failAt(node, ErrorCode::LimitExceeded, text("it has more than ", kMostOutputs, " outputs"));
     }
     count += *length;
   }

@@ -6,6 +6,9 @@
 // definition. Any op that is not listed here has one.
 namespace shapewright::tensorflow {
 
+/// In one list of outputs. A file only states their count, so a few bytes could otherwise take any amount of memory.
+inline constexpr std::int64_t kMostOutputs = 65'536;
+
 /// The op's outputs, separated by spaces. `name*attribute` is a list as long as that attribute's value or list.
 std::string_view outputLayout(std::string_view op);
 
