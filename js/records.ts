@@ -2,9 +2,15 @@
 import { invalidArgument, ShapewrightError } from "./error.js";
 import { describe, isList } from "./layout/arguments.js";
 
-/** A string. */
+/** If wasm memory is full, embind writes a string to address 0, where only this much is sure to be free stack. */
+const LONGEST_TEXT = 250_000;
+
+/** A string that is short enough to pass to wasm. */
 export function toText(value: unknown, what: string): string {
   if (typeof value !== "string") throw invalidArgument(`${what} must be a string, but is ${describe(value)}`);
+  if (value.length > LONGEST_TEXT) {
+    throw new ShapewrightError("LIMIT_EXCEEDED", `${what} has more than ${LONGEST_TEXT} characters`);
+  }
   return value;
 }
 
@@ -21,7 +27,7 @@ export function entriesOf(record: unknown, what: string): [string, unknown][] {
   if (typeof record !== "object" || record === null || isList(record)) {
     throw invalidArgument(`${what} must be an object with names as its keys, but is ${describe(record)}`);
   }
-  return Object.entries(record);
+  return Object.entries(record).map(([name, value]) => [toText(name, `a key of ${what}`), value]);
 }
 
 /** An object of options. A misspelt one is refused, not ignored. */

@@ -12,7 +12,8 @@ using namespace kernels;
 
 std::optional<PixelConverter> converter;
 
-bool preparePixels(bool toPixels, std::string channels, bool isPlanar, std::size_t valueBytes, std::size_t pixelBytes) {
+bool preparePixels(bool toPixels, const std::string& channels, bool isPlanar, std::size_t valueBytes,
+                   std::size_t pixelBytes) {
   ScratchReader reader;
   const PixelFormat format{channels,         isPlanar,         static_cast<PixelValue>(valueBytes),
                            reader.numbers(), reader.numbers(), reader.numbers()};

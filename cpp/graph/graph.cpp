@@ -125,7 +125,7 @@ void Graph::growIndex() const {
   index_->places.resize(model().nodes.size());
 }
 
-const Graph::Index& Graph::index() const {
+const Graph::Index& Graph::index() const try {
   if (index_) return *index_;
   index_.emplace();
   growIndex();
@@ -153,6 +153,9 @@ const Graph::Index& Graph::index() const {
     if (index_->isListed[id]) index_->aliases.insert(alias, id);
   }
   return *index_;
+} catch (...) {
+  index_.reset();  // Memory ran out, and half an index would give wrong answers.
+  throw;
 }
 
 std::optional<TensorId> Graph::lookUp(std::string_view name) const {

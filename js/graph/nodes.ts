@@ -18,6 +18,7 @@ function encodeAttribute([name, value]: [string, unknown]): EncodedAttribute {
   if (kind === "strings" && !items.every((item) => typeof item === "string")) {
     throw invalidArgument(`the attribute ${describe(name)} must be numbers, booleans or strings, all of one kind`);
   }
+  if (kind === "strings") for (const item of items) toText(item, `the attribute ${describe(name)}`);
   return { name, kind, items: items as EncodedAttribute["items"] };
 }
 

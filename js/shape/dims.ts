@@ -1,6 +1,7 @@
 // Checking the dims that callers pass, and writing them for wasm.
 import { invalidArgument, ShapewrightError } from "../error.js";
 import { describe, isList, toInteger } from "../layout/arguments.js";
+import { toText } from "../records.js";
 import type { EncodedShape } from "../wasm/engine.js";
 
 /** A size, a formula such as `"floor((h + 1)/2)"`, or `null` for unknown. */
@@ -45,5 +46,5 @@ export function encodeShape(dims: readonly Dim[] | null): EncodedShape {
   if (dims === null) return "";
   let encoded = "[";
   for (const dim of dims) encoded += `${dim ?? "?"}\0`;
-  return encoded;
+  return toText(encoded, "a shape");
 }
