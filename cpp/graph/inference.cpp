@@ -207,6 +207,8 @@ void Inference::applyRule(OpContext& op, Dim live) {
         (model->declaredTypesAreBinding || tensor.dtype == DType::Unknown)) {
       tensor = Tensor(declared->dtype, tensor.shape);
     }
+    // Every rule relies on this, and operands of the wrong type can lead a rule to break it.
+    if (tensor.value && tensor.followedSize() != tensor.value->size()) tensor.value.reset();
     nameUnknowns(tensor);
   }
 }
