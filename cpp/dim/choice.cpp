@@ -10,15 +10,34 @@ namespace {
 
 using Kind = Expr::Kind;
 
+using Beats = FunctionRef<bool(Dim winner, Dim loser)>;
+
+void insertInOrder(Dims& operands, Dim operand) {
+  std::size_t at = operands.size();
+  while (at > 0 && isOrderedBefore(operand, operands[at - 1])) --at;
+  operands.insertAt(at, operand);
+}
+
 /// Adds `operand` to the ordered `operands`, keeping none that another makes needless.
-void addOperand(Dims& operands, Dim operand, FunctionRef<bool(Dim winner, Dim loser)> beats) {
+void addOperand(Dims& operands, Dim operand, Beats beats) {
   if (std::ranges::any_of(operands, [&](Dim other) { return other == operand || beats(other, operand); })) return;
   for (std::size_t i = operands.size(); i-- > 0;) {
     if (beats(operand, operands[i])) operands.eraseAt(i);
   }
-  std::size_t at = 0;
-  while (at < operands.size() && isOrderedBefore(operands[at], operand)) ++at;
-  operands.insertAt(at, operand);
+  insertInOrder(operands, operand);
+}
+
+/// The operands of one side were compared when it was made. More may be known by now, but for a long list, comparing
+/// them again each time that it grows would take cubic time.
+Dims mergeOperands(std::span<const Dim> a, std::span<const Dim> b, Beats beats) {
+  constexpr std::size_t kMostComparedAgain = 8;
+  if (b.size() > std::max(a.size(), kMostComparedAgain)) std::swap(a, b);
+  Dims operands;
+  for (const Dim operand : a) {
+    a.size() > kMostComparedAgain ? insertInOrder(operands, operand) : addOperand(operands, operand, beats);
+  }
+  for (const Dim operand : b) addOperand(operands, operand, beats);
+  return operands;
 }
 
 Dim chooseAmong(Kind kind, const Dims& operands) {
@@ -34,17 +53,17 @@ Dim extreme(Kind kind, Dim a, Dim b) {
   if (beats(b, a)) return b;
 
   const Kind opposite = kind == Kind::Max ? Kind::Min : Kind::Max;
-  Dims operands;
-  for (const Dim side : {a, b}) {
+  const auto operandsOf = [&](Dim side) {
     const Affine affine(side);
     const Expr* inner = exprOfKind(affine.base, affine.step > 0 ? kind : opposite);
-    for (const Dim part : inner ? inner->operands : std::span(&affine.base, 1)) {
-      const Dim operand = part * affine.step + affine.offset;
-      if (operand.isUnknown()) return operand;
-      addOperand(operands, operand, beats);
-    }
-  }
-  return chooseAmong(kind, operands);
+    Dims operands = inner ? Dims(inner->operands) : Dims{affine.base};
+    for (Dim& operand : operands) operand = operand * affine.step + affine.offset;
+    return operands;
+  };
+  const Dims left = operandsOf(a);
+  const Dims right = operandsOf(b);
+  if (left.contains(Dim::unknown()) || right.contains(Dim::unknown())) return Dim::unknown();
+  return chooseAmong(kind, mergeOperands(left, right, beats));
 }
 
 /// Whether `other` is 1 wherever `dim` is, as min(seq, 512) is for seq. Then `dim` is their broadcast.
@@ -121,12 +140,11 @@ Dim broadcast(Dim a, Dim b) {
   const auto isTwin = [](Dim x, Dim y) { return provenEqual(x, y); };
   if (isTwin(a, b)) return simplerOf(a, b);
 
-  Dims operands;
-  for (const Dim side : {a, b}) {
+  const auto operandsOf = [](const Dim& side) {
     const Expr* inner = exprOfKind(side, Kind::Broadcast);
-    for (const Dim operand : inner ? inner->operands : std::span(&side, 1)) addOperand(operands, operand, isTwin);
-  }
-  return chooseAmong(Kind::Broadcast, operands);
+    return inner ? inner->operands : std::span(&side, 1);
+  };
+  return chooseAmong(Kind::Broadcast, mergeOperands(operandsOf(a), operandsOf(b), isTwin));
 }
 
 Dim isEqual(Dim a, Dim b) {
