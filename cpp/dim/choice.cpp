@@ -66,15 +66,29 @@ Dim extreme(Kind kind, Dim a, Dim b) {
   return chooseAmong(kind, mergeOperands(left, right, beats));
 }
 
+/// `dim` with `value` in place of `base`. It does not call `broadcast`, which calls it: that would take exponential
+/// time.
+Dim valueWhere(Dim dim, Dim base, Dim value) {
+  return substitute(dim, [&](const Expr& part) -> std::optional<Dim> {
+    if (Dim(&part) == base) return value;
+    if (part.kind != Kind::Broadcast) return std::nullopt;
+    Dim result = 1;
+    for (const Dim operand : part.operands) {
+      const Dim size = valueWhere(operand, base, value);
+      if (size != 1 && result != 1 && size != result) return Dim::unknown();
+      if (size != 1) result = size;
+    }
+    return result;
+  });
+}
+
 /// Whether `other` is 1 wherever `dim` is, as min(seq, 512) is for seq. Then `dim` is their broadcast.
 bool decidesBroadcast(Dim dim, Dim other) {
   if (provenEqual(other, 1) || provenDifferent(dim, 1)) return true;
   if (!dim.isFormula() || !other.isFormula() || other.expr()->kind == Kind::Symbol) return false;
   const Affine affine(dim);
   const Dim baseAtOne = exactQuotient(1 - Dim(affine.offset), affine.step);
-  return substitute(other, [&](const Expr& part) {
-           return Dim(&part) == affine.base ? std::optional(baseAtOne) : std::nullopt;
-         }) == 1;
+  return valueWhere(other, affine.base, baseAtOne) == 1;
 }
 
 bool isCondition(Dim dim) {
