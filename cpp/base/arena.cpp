@@ -20,4 +20,10 @@ void* Arena::allocate(std::size_t count, std::size_t itemBytes) {
   return start;
 }
 
+void Arena::rewind(const Mark& mark) {
+  blocks_.resize(mark.blocks);
+  free_ = mark.free;
+  nextBlockBytes_ = mark.nextBlockBytes;
+}
+
 }  // namespace shapewright

@@ -38,6 +38,15 @@ class Arena {
 
   std::string_view copyText(std::string_view text) { return {copy(text).data(), text.size()}; }
 
+  /// A state to go back to, freeing all that was made since.
+  struct Mark {
+    std::size_t blocks;
+    std::span<char> free;
+    std::size_t nextBlockBytes;
+  };
+  Mark mark() const { return {blocks_.size(), free_, nextBlockBytes_}; }
+  void rewind(const Mark& mark);
+
  private:
   /// Aligned to 8 bytes.
   void* allocate(std::size_t count, std::size_t itemBytes);

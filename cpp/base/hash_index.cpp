@@ -41,6 +41,19 @@ void HashIndex::add(std::uint64_t hash, std::uint32_t item) {
   ++count_;
 }
 
+void HashIndex::remove(std::uint64_t hash, std::uint32_t item) {
+  if (slots_.empty()) return;
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t at = static_cast<std::uint32_t>(hash) & mask;
+  for (; slots_[at].item != item; at = (at + 1) & mask) {
+    if (slots_[at].item == kFree) return;
+  }
+  slots_[at] = {};
+  --count_;
+  // The rest of the run may have probed past this slot.
+  for (at = (at + 1) & mask; slots_[at].item != kFree; at = (at + 1) & mask) place(std::exchange(slots_[at], {}));
+}
+
 void HashIndex::reserve(std::size_t count) {
   if (2 * count <= slots_.size()) return;
   for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(std::bit_ceil(2 * count)))) {
@@ -73,6 +86,12 @@ std::uint32_t NameTable::insert(std::string_view name, std::uint32_t id) {
 void NameTable::reserve(std::size_t count) {
   entries_.reserve(count);
   index_.reserve(count);
+}
+
+void NameTable::truncate(std::size_t count) {
+  for (; entries_.size() > count; entries_.pop_back()) {
+    index_.remove(hashText(entries_.back().name), static_cast<std::uint32_t>(entries_.size() - 1));
+  }
 }
 
 }  // namespace shapewright

@@ -31,6 +31,8 @@ class HashIndex {
   }
 
   void add(std::uint64_t hash, std::uint32_t item);
+  /// Does nothing if the item is not there.
+  void remove(std::uint64_t hash, std::uint32_t item);
   void reserve(std::size_t count);
 
  private:
@@ -55,6 +57,10 @@ class NameTable {
   std::uint32_t insert(std::string_view name, std::uint32_t id);
 
   void reserve(std::size_t count);
+
+  std::size_t size() const { return entries_.size(); }
+  /// Keeps the first `count` names.
+  void truncate(std::size_t count);
 
  private:
   struct Entry {

@@ -10,6 +10,16 @@ namespace shapewright {
 
 using Relation = Constraint::Relation;
 
+namespace {
+
+std::uint64_t hashOf(const Constraint& constraint) {
+  auto hash = static_cast<std::uint64_t>(constraint.relation);
+  for (const Dim part : {constraint.left, constraint.right, constraint.when}) hash = mixHash(hash, part.hash());
+  return hash;
+}
+
+}  // namespace
+
 bool Constraint::accepts(std::int64_t leftValue, std::int64_t rightValue) const {
   switch (relation) {
     case Relation::Equal: return leftValue == rightValue;
@@ -45,19 +55,14 @@ void Constraints::settle(Dim holds, Relation relation, Dim left, Dim right, Subj
     throw std::move(error);
   }
 
-  const std::uint64_t hash =
-      mixHash(mixHash(mixHash(static_cast<std::uint64_t>(relation), left.hash()), right.hash()), condition_.hash());
-  // The index outlives a roll-back, so its entries may be past the end.
+  const std::uint64_t hash = hashOf(constraint);
   const auto isSame = [&](std::uint32_t i) {
-    if (i >= recorded_.size()) return false;
     const Constraint& other = recorded_[i];
     return other.relation == relation && other.left == left && other.right == right && other.when == condition_;
   };
   if (!index_.find(hash, isSame)) {
-    if (!index_.find(hash, [&](std::uint32_t i) { return i == recorded_.size(); })) {
-      index_.add(hash, static_cast<std::uint32_t>(recorded_.size()));
-    }
     recorded_.push_back(constraint);
+    index_.add(hash, static_cast<std::uint32_t>(recorded_.size() - 1));
   }
   assumeBounds(holds, {1, 1});
 }
@@ -118,7 +123,10 @@ std::uint32_t Constraints::enterNode(std::uint32_t node) { return std::exchange(
 const char* Constraints::keep(std::string_view message) { return messages_.copy(text(message, '\0')).data(); }
 
 void Constraints::rollBack(Checkpoint checkpoint) {
-  recorded_.erase(recorded_.begin() + static_cast<std::ptrdiff_t>(checkpoint.recorded), recorded_.end());
+  for (; recorded_.size() > checkpoint.recorded; recorded_.pop_back()) {
+    index_.remove(hashOf(recorded_.back()), static_cast<std::uint32_t>(recorded_.size() - 1));
+  }
+  messages_.rewind(checkpoint.messages);
   pool_.retract(checkpoint.assumptions);
 }
 

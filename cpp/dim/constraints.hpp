@@ -90,8 +90,9 @@ class Constraints {
   struct Checkpoint {
     std::size_t recorded;
     std::size_t assumptions;
+    Arena::Mark messages;
   };
-  Checkpoint checkpoint() const { return {recorded_.size(), pool_.assumptionCount()}; }
+  Checkpoint checkpoint() const { return {recorded_.size(), pool_.assumptionCount(), messages_.mark()}; }
   void rollBack(Checkpoint checkpoint);
 
  private:

@@ -6,6 +6,15 @@
 #include "base/text.hpp"
 
 namespace shapewright {
+namespace {
+
+std::uint64_t hashOf(Expr::Kind kind, std::span<const Dim> operands) {
+  auto hash = static_cast<std::uint64_t>(kind);
+  for (const Dim operand : operands) hash = mixHash(hash, operand.hash());
+  return hash;
+}
+
+}  // namespace
 
 Expr& DimPool::add(Expr::Kind kind) {
   Expr& expr = *arena_.make<Expr>(Expr{.kind = kind, .id = size(), .pool = this});
@@ -52,8 +61,7 @@ Dim DimPool::freshSymbol(SymbolKind kind, Bounds bounds, std::string_view stem) 
 }
 
 Dim DimPool::intern(Expr::Kind kind, std::span<const Dim> operands) {
-  auto hash = static_cast<std::uint64_t>(kind);
-  for (const Dim operand : operands) hash = mixHash(hash, operand.hash());
+  const std::uint64_t hash = hashOf(kind, operands);
   const auto existing = index_.find(hash, [&](std::uint32_t id) {
     return exprs_[id]->kind == kind && std::ranges::equal(exprs_[id]->operands, operands);
   });
@@ -77,6 +85,16 @@ Dim DimPool::intern(Expr::Kind kind, std::span<const Dim> operands) {
   }
   index_.add(hash, expr.id);
   return Dim(&expr);
+}
+
+void DimPool::rewind(const Mark& mark) {
+  for (; size() > mark.exprs; exprs_.pop_back()) {
+    const Expr& expr = *exprs_.back();
+    index_.remove(hashOf(expr.kind, expr.operands), expr.id);
+  }
+  symbols_.truncate(mark.symbols);
+  freshNames_ = mark.freshNames;
+  arena_.rewind(mark.memory);
 }
 
 void DimPool::assume(const Expr& expr, Bounds bounds) {

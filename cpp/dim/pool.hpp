@@ -89,6 +89,16 @@ class DimPool {
   /// Changes whenever the assumptions do.
   std::uint32_t epoch() const { return epoch_; }
 
+  /// A state to go back to. Nothing may still hold, or assume anything of, a formula that was made since.
+  struct Mark {
+    std::uint32_t exprs;
+    std::size_t symbols;
+    std::uint32_t freshNames;
+    Arena::Mark memory;
+  };
+  Mark mark() const { return {size(), symbols_.size(), freshNames_, arena_.mark()}; }
+  void rewind(const Mark& mark);
+
  private:
   Expr& add(Expr::Kind kind);
   Dim addSymbol(SymbolKind kind, Bounds bounds, std::string_view name);

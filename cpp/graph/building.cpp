@@ -39,6 +39,43 @@ void makeLasting(Model& model, Node& node) {
 
 }  // namespace
 
+/// One addition to a graph. Unless it is committed, its destructor takes it back, even if memory ran out half way.
+class Graph::Addition {
+ public:
+  explicit Addition(Graph& graph) : graph_(graph), model_(graph.editableModel()) {}
+  Addition(const Addition&) = delete;
+  Addition& operator=(const Addition&) = delete;
+
+  ~Addition() {
+    if (isCommitted_) return;
+    model_.tensors.resize(tensors_);
+    model_.nodes.resize(nodes_);
+    model_.main().nodes.resize(mainNodes_);
+    model_.main().inputs.resize(mainInputs_);
+    graph_.mainNodes_.resize(keptNodes_);
+    graph_.inputs_.resize(keptInputs_);
+    graph_.inference_.catchUp();
+    graph_.inference_.diagnostics.resize(diagnostics_);
+    graph_.inference_.rollBack(before_);
+    if (graph_.index_->isListed.size() > tensors_ || graph_.index_->places.size() > nodes_) graph_.index_.reset();
+  }
+
+  void commit() { isCommitted_ = graph_.isEdited_ = true; }
+
+ private:
+  Graph& graph_;
+  Model& model_;
+  std::size_t tensors_ = model_.tensors.size();
+  std::size_t nodes_ = model_.nodes.size();
+  std::size_t mainNodes_ = model_.main().nodes.size();
+  std::size_t mainInputs_ = model_.main().inputs.size();
+  std::size_t keptNodes_ = graph_.mainNodes_.size();
+  std::size_t keptInputs_ = graph_.inputs_.size();
+  std::size_t diagnostics_ = graph_.inference_.diagnostics.size();
+  Inference::Checkpoint before_ = graph_.inference_.checkpoint();
+  bool isCommitted_ = false;
+};
+
 Model& Graph::editableModel() {
   index();
   if (inference_.model.use_count() > 1) inference_.model = std::make_shared<Model>(model());
@@ -63,7 +100,6 @@ TensorId Graph::addSource(std::string_view name, const Declaration* declared, co
   inference_.catchUp();
   growIndex();
   indexTensor(id);
-  isEdited_ = true;
   return id;
 }
 
@@ -78,11 +114,13 @@ TensorId Graph::addPlaceholder(std::string_view name, DType dtype, const ShapeTe
     for (std::size_t axis = 0; axis < dims.size(); ++axis) dims[axis].name = arena.copyText(text(parsed.dims()[axis]));
     declared->shape = dims;
   }
+  Addition addition(*this);
   const TensorId id = addSource(unused, declared, nullptr);
   inference_.give(id, declaredTensor(declared, inference_.pool));
   editableModel().main().inputs.push_back(id);
   inputs_.push_back(id);
   indexSymbolsOf(id);
+  addition.commit();
   return id;
 }
 
@@ -94,46 +132,30 @@ TensorId Graph::addConstant(std::string_view name, DType dtype, std::span<const 
     failMismatch("a constant of ", dtype, " and shape ", shape, " cannot have ", bytes.size(), " bytes");
   }
   Arena& arena = editableModel().arena();
-  return addSource(unused, nullptr, arena.make<InlineConstant>(dtype, arena.copy(shape), arena.copyText(bytes)));
+  Addition addition(*this);
+  const TensorId id =
+      addSource(unused, nullptr, arena.make<InlineConstant>(dtype, arena.copy(shape), arena.copyText(bytes)));
+  addition.commit();
+  return id;
 }
 
 std::size_t Graph::tryNode(const NodeSpec& spec, std::string_view name, std::span<const std::string> outputNames,
                            bool mayGrow) {
   Model& edited = editableModel();
-  const std::size_t tensorCount = edited.tensors.size();
-  const std::size_t nodeCount = edited.nodes.size();
-  const std::size_t diagnosticCount = inference_.diagnostics.size();
-  const Constraints::Checkpoint before = inference_.constraints.checkpoint();
-  const auto undo = [&] {
-    if (edited.nodes.size() > nodeCount) edited.main().nodes.pop_back();
-    edited.nodes.resize(nodeCount);
-    edited.tensors.resize(tensorCount);
-    inference_.catchUp();
-    inference_.diagnostics.resize(diagnosticCount);
-    inference_.constraints.rollBack(before);
-  };
-
-  try {
-    std::vector<TensorId> outputs;
-    for (const std::string& output : outputNames) outputs.push_back(edited.addTensor(output, SubgraphId::Main));
-    const NodeId id = edited.addNode({name, spec.op, spec.table, spec.table->find(spec.op, spec.version), spec.version,
-                                      spec.inputs, outputs, spec.attributes});
-    inference_.catchUp();
-    const std::size_t offered = inference_.run(id).outputsOffered;
-    if (mayGrow && offered > outputs.size()) {
-      undo();
-      return offered;
-    }
-    makeLasting(edited, edited.nodes[id]);
-    mainNodes_.push_back(id);
-    growIndex();
-    indexNode(id);
-    isEdited_ = true;
-    return outputs.size();
-  } catch (...) {
-    undo();
-    throw;
-  }
+  Addition addition(*this);
+  std::vector<TensorId> outputs;
+  for (const std::string& output : outputNames) outputs.push_back(edited.addTensor(output, SubgraphId::Main));
+  const NodeId id = edited.addNode({name, spec.op, spec.table, spec.table->find(spec.op, spec.version), spec.version,
+                                    spec.inputs, outputs, spec.attributes});
+  inference_.catchUp();
+  const std::size_t offered = inference_.run(id).outputsOffered;
+  if (mayGrow && offered > outputs.size()) return offered;
+  makeLasting(edited, edited.nodes[id]);
+  mainNodes_.push_back(id);
+  growIndex();
+  indexNode(id);
+  addition.commit();
+  return outputs.size();
 }
 
 std::span<const TensorId> Graph::addNode(const NodeSpec& spec) {

@@ -64,6 +64,7 @@ class Graph {
   std::optional<Ints> permutationOf(NodeId id);
 
  private:
+  class Addition;
   class Refinement;
 
   /// Built when first needed, since reading only the outputs needs none of it.

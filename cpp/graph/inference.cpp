@@ -107,6 +107,26 @@ NodeOutcome Inference::run(NodeId id) {
   return infer(id, nullptr);
 }
 
+void Inference::rollBack(const Checkpoint& checkpoint) {
+  constraints.rollBack(checkpoint.constraints);
+  if (calls_ != checkpoint.calls) forgetSharedSubgraphs();
+  pool.rewind(checkpoint.formulas);
+}
+
+/// A subgraph that is called from several places holds what its latest call gave, which nobody restores.
+void Inference::forgetSharedSubgraphs() {
+  const auto forget = [&](TensorId id) {
+    if (id == kAbsent) return;
+    if (!model->tensors[id].constant) tensors[id] = Tensor();
+    tensors[id].liveWhen = 1;
+  };
+  for (const Subgraph& subgraph : model->subgraphs) {
+    if (subgraph.occurrences <= 1) continue;
+    std::ranges::for_each(subgraph.inputs, forget);
+    for (const NodeId node : subgraph.nodes) std::ranges::for_each(model->nodes[node].outputs, forget);
+  }
+}
+
 Tensors Inference::call(SubgraphId callee, Tensors inputs, const OpContext* caller) {
   const Subgraph& subgraph = model->subgraph(callee);
   std::uint8_t& isBeingCalled = isBeingCalled_[static_cast<std::size_t>(callee)];
@@ -114,6 +134,7 @@ Tensors Inference::call(SubgraphId callee, Tensors inputs, const OpContext* call
   if (inputs.size() > subgraph.inputs.size()) {
     failMalformed(Quoted{subgraph.name}, " takes ", subgraph.inputs.size(), " inputs, but is given ", inputs.size());
   }
+  ++calls_;
   const Scoped<std::uint8_t> calling(isBeingCalled, 1);
   const Scoped<std::size_t> deeper(depth_, depth_ + 1);
   visitsLeft_ -= std::min<std::uint64_t>(visitsLeft_, 1 + subgraph.inputs.size() / 8);
@@ -145,7 +166,8 @@ NodeOutcome Inference::infer(NodeId id, const OpContext* caller) {
     return {};
   }
   if (visitsLeft_ == 0) failAt(node, ErrorCode::LimitExceeded, "loops are nested too deeply to infer");
-  --visitsLeft_;
+  visitsLeft_ -=
+      std::min<std::uint64_t>(visitsLeft_, 1 + (depth_ > 0 ? (node.inputs.size() + node.outputs.size()) / 16 : 0));
 
   OpContext op(*this, node, caller);
   const std::uint32_t outerNode = constraints.enterNode(id);

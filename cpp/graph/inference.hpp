@@ -34,6 +34,16 @@ class Inference {
   /// Infers one node of the main graph, whose inputs are known.
   NodeOutcome run(NodeId id);
 
+  /// A state to go back to when an edit is refused, which then takes no memory. The caller restores the tensors that
+  /// have names.
+  struct Checkpoint {
+    Constraints::Checkpoint constraints;
+    DimPool::Mark formulas;
+    std::uint64_t calls;
+  };
+  Checkpoint checkpoint() const { return {constraints.checkpoint(), pool.mark(), calls_}; }
+  void rollBack(const Checkpoint& checkpoint);
+
   Tensors call(SubgraphId callee, Tensors inputs, const OpContext* caller);
   void warnOnce(const Node& node, std::string_view fact);
 
@@ -50,6 +60,7 @@ class Inference {
 
  private:
   void refillBudget();
+  void forgetSharedSubgraphs();
   NodeOutcome infer(NodeId id, const OpContext* caller);
   void applyRule(OpContext& op, Dim live);
   void applyRuleIfAlive(OpContext& op, Dim live);
@@ -59,6 +70,7 @@ class Inference {
   std::vector<bool> hasDiagnostic_;
   std::vector<std::uint8_t> isBeingCalled_;
   std::size_t depth_ = 0;
+  std::uint64_t calls_ = 0;
   std::uint64_t expandedNodes_ = 0;
   std::uint64_t visitsLeft_ = 0;
 };

@@ -29,7 +29,7 @@ class Graph::Refinement {
   explicit Refinement(Graph& graph)
       : graph_(graph),
         inference_(graph.inference_),
-        before_(inference_.constraints.checkpoint()),
+        before_(inference_.checkpoint()),
         collectedFaults_(std::exchange(inference_.collectsFaults, false)) {}
   Refinement(const Refinement&) = delete;
   Refinement& operator=(const Refinement&) = delete;
@@ -38,12 +38,11 @@ class Graph::Refinement {
     inference_.collectsFaults = collectedFaults_;
     if (isCommitted_) return;
     for (; !log_.empty(); log_.pop_back()) inference_.tensors[log_.back().first] = std::move(log_.back().second);
-    inference_.constraints.rollBack(before_);
+    inference_.rollBack(before_);
   }
 
-  /// Returns whether anything changed.
-  bool commit(TensorId id, const Shape& shape) {
-    for (pending_.emplace_back(id, shape); !pending_.empty();) {
+  void commit(TensorId id, const ShapeText& shape) {
+    for (pending_.emplace_back(id, parseDims(shape, inference_.pool)); !pending_.empty();) {
       const auto [next, given] = std::move(pending_.back());
       pending_.pop_back();
       refine(next, given);
@@ -54,14 +53,18 @@ class Graph::Refinement {
       stalePlaces_.pop_back();
       if (std::exchange(previous, place) != place) update(graph_.nodes()[place]);
     }
+    for (const auto& [changed, before] : log_) {
+      const bool isInMain = graph_.model().tensors[changed].owner == SubgraphId::Main;
+      if (isInMain && inference_.isGiven[changed]) graph_.indexSymbolsOf(changed);
+    }
+    if (!log_.empty()) graph_.refinements_.emplace_back(id, shape);
     isCommitted_ = true;
-    return !log_.empty();
   }
 
   /// Runs a node's rule again. What the node and its subgraphs held before is in the log.
   NodeOutcome rerun(NodeId id) {
     const Node& node = graph_.model().nodes[id];
-    rememberInnerTensors(node);
+    rememberInnerTensors(node.attributes);
     for (const TensorId output : node.outputs) remember(output);
     return inference_.run(id);
   }
@@ -71,14 +74,15 @@ class Graph::Refinement {
     if (id != kAbsent) log_.emplace_back(id, inference_.tensors[id]);
   }
 
-  void rememberInnerTensors(const Node& node) {
-    forEachSubgraph(node.attributes, [&](SubgraphId id) {
+  void rememberInnerTensors(std::span<const Attribute> attributes) {
+    forEachSubgraph(attributes, [&](SubgraphId id) {
       const Subgraph& subgraph = graph_.model().subgraph(id);
       if (subgraph.occurrences != 1) return;
+      rememberInnerTensors(subgraph.defaultAttributes);
       for (const TensorId input : subgraph.inputs) remember(input);
       for (const NodeId inner : subgraph.nodes) {
         for (const TensorId output : graph_.model().nodes[inner].outputs) remember(output);
-        rememberInnerTensors(graph_.model().nodes[inner]);
+        rememberInnerTensors(graph_.model().nodes[inner].attributes);
       }
     });
   }
@@ -112,7 +116,6 @@ class Graph::Refinement {
     inference_.nameUnknowns(tensor);
     remember(id);
     inference_.tensors[id] = tensor;
-    if (inference_.isGiven[id]) graph_.indexSymbolsOf(id);
     markConsumersStale(id);
     if (known.hasRank()) fixSymbolsOfInputs(known, tensor.shape);
     if (producer == kAbsent || graph_.model().nodes[producer].outputs[0] != id) return;
@@ -159,7 +162,7 @@ class Graph::Refinement {
 
   Graph& graph_;
   Inference& inference_;
-  Constraints::Checkpoint before_;
+  Inference::Checkpoint before_;
   bool collectedFaults_;
   bool isCommitted_ = false;
   std::vector<std::pair<TensorId, Tensor>> log_;
@@ -176,7 +179,7 @@ void Graph::requireInMainGraph(TensorId id) const {
 
 void Graph::setTensorShape(TensorId id, const ShapeText& shape) {
   requireInMainGraph(id);
-  if (Refinement(*this).commit(id, parseDims(shape, inference_.pool))) refinements_.emplace_back(id, shape);
+  Refinement(*this).commit(id, shape);
 }
 
 std::optional<Ints> Graph::permutationOf(NodeId id) {
