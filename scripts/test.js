@@ -23,7 +23,7 @@ function testWithNode(...folders) {
 const SUITES = {
   cpp(layer) {
     const env = buildPreset("native", { targets: layer ? [`${layer}_tests`] : [] });
-    run("ctest", ["--preset", "native", ...(layer ? ["-R", `^${layer}$`] : [])], { env, ...shown });
+    run("ctest", ["--preset", "native", ...(layer ? ["-R", `^${layer}(_|$)`] : [])], { env, ...shown });
   },
   js: (folder = "") => testWithNode("js", folder),
   browser(folder = "") {
