@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/float16.hpp"
 #include "base/limits.hpp"
 #include "base/unaligned.hpp"
 #include "dim/real.hpp"
@@ -12,14 +13,6 @@
 
 namespace shapewright {
 namespace {
-
-double decodeFloat16(std::uint16_t bits) {
-  const int exponent = bits >> 10 & 31;
-  const int fraction = bits & 1023;
-  const double size =
-      exponent == 31 ? INFINITY : std::ldexp(exponent == 0 ? 2 * fraction : 1024 + fraction, exponent - 25);
-  return bits >> 15 != 0 ? -size : size;
-}
 
 Dim decodeElement(DType dtype, const char* bytes, DimPool& pool) {
   switch (dtype) {

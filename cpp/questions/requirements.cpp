@@ -27,6 +27,24 @@ std::string alternativesOf(Dim condition) {
   return words;
 }
 
+/// The same constraint without the terms that both of its sides have, where those do not matter.
+Constraint withoutSharedTerms(Constraint constraint) {
+  const Relation relation = constraint.relation;
+  if (relation != Relation::Equal && relation != Relation::AtLeast && relation != Relation::AtMost) return constraint;
+  Dim shared = 0;
+  const Polynomial right(constraint.right);
+  for (const Polynomial left(constraint.left); const Term& term : left.terms) {
+    const auto twin = std::ranges::find(right.terms, term.monomial, &Term::monomial);
+    if (twin != right.terms.end()) shared = shared + Dim(term.monomial) * std::min(term.coefficient, twin->coefficient);
+  }
+  for (const Polynomial rest(constraint.right - shared); const Term& term : rest.terms) {
+    if (term.coefficient < 0) shared = shared + Dim(term.monomial) * term.coefficient;
+  }
+  constraint.left = constraint.left - shared;
+  constraint.right = constraint.right - shared;
+  return constraint;
+}
+
 std::string inFormulas(const Constraint& constraint) {
   const bool swaps = constraint.left.isConstant() && constraint.relation != Relation::MultipleOf &&
                      constraint.relation != Relation::EqualOrOne;
@@ -180,7 +198,8 @@ std::vector<Requirement> describeRequirements(const Graph& graph) {
   Describer describer(graph);
   for (std::size_t i = 0; i < symbols.size(); ++i) describer.describeSymbol(*symbols[i], alone[i]);
   for (const Constraint* constraint : coupled) {
-    if (!holdsForPositiveSizes(*constraint)) describer.add(*constraint, inFormulas(*constraint));
+    const Constraint reduced = withoutSharedTerms(*constraint);
+    if (!holdsForPositiveSizes(reduced)) describer.add(reduced, inFormulas(reduced));
   }
   return std::move(describer.requirements);
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/checked.hpp"
+#include "base/float16.hpp"
 #include "base/unaligned.hpp"
 
 namespace shapewright::tensorflow {
@@ -53,14 +54,6 @@ struct ShardGroup {
   std::size_t measured = 0;
 };
 
-double halfToDouble(std::uint16_t bits) {
-  const int exponent = bits >> 10 & 0x1F;
-  const int fraction = bits & 0x3FF;
-  const double finite = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 0x400, exponent - 25);
-  const double magnitude = exponent != 0x1F ? finite : (fraction == 0 ? INFINITY : NAN);
-  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
-}
-
 }  // namespace
 
 struct ShardedWeight final : Constant {
@@ -88,7 +81,7 @@ struct ShardedWeight final : Constant {
     switch (stored) {
       case DType::UInt8: return loadUnaligned<std::uint8_t>(bytes) * scale + minimum;
       case DType::UInt16: return loadUnaligned<std::uint16_t>(bytes) * scale + minimum;
-      case DType::Float16: return halfToDouble(loadUnaligned<std::uint16_t>(bytes));
+      case DType::Float16: return decodeFloat16(loadUnaligned<std::uint16_t>(bytes));
       case DType::Float32: return loadUnaligned<float>(bytes);
       case DType::Int32: return loadUnaligned<std::int32_t>(bytes);
       default: return NAN;

@@ -1,3 +1,4 @@
+#include "base/float16.hpp"
 #include "dim/real.hpp"
 #include "formats/tflite/ops.hpp"
 #include "rules/broadcast.hpp"
@@ -47,12 +48,6 @@ Tensor selectWith(OpContext& op, decltype(where) rule) {
   return ops::where(op).reshaped(stored);
 }
 
-double halfToDouble(std::uint16_t bits) {
-  const int exponent = bits >> 10 & 31;
-  const double fraction = (bits & 1023) + (exponent > 0 ? 1024 : 0);
-  return (bits >> 15 ? -fraction : fraction) * static_cast<double>(1U << std::max(exponent, 1)) * 0x1p-25;
-}
-
 /// A float16 model stores even the factors that scale a size as float16.
 Tensor dequantize(OpContext& op) {
   Tensor result(DType::Float32, op.shape(0));
@@ -64,7 +59,7 @@ Tensor dequantize(OpContext& op) {
   for (std::size_t i = 0; i < count; ++i) {
     const auto bits = loadUnaligned<std::uint16_t>(&bytes[2 * i]);
     const bool isFinite = (bits >> 10 & 31) != 31;
-    value.push_back(isFinite ? real::constant(halfToDouble(bits), op.constraints.pool()) : Dim::unknown());
+    value.push_back(isFinite ? real::constant(decodeFloat16(bits), op.constraints.pool()) : Dim::unknown());
   }
   return result;
 }

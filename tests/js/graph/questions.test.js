@@ -70,6 +70,19 @@ test("constraints tell of least sizes, broadcasts and constant targets", () => {
   );
 });
 
+test("a constraint that ties sizes together leaves out what both sides share", () => {
+  const inputs = { a: ["n + past + seq"], b: ["n + total"] };
+  const nodes = [
+    node("Unsqueeze", ["a", "zero"], "x"),
+    node("Unsqueeze", ["b", "zero"], "y"),
+    node("Concat", ["x", "y"], "z", { axis: 0 }),
+  ];
+  const { constraints } = Graph.load(onnxModel({ inputs, initializers: { zero: ints(0) }, nodes }));
+  assert.deepEqual(constraints, [
+    { node: "z_node", text: "total must equal past + seq", symbols: ["total", "past", "seq"] },
+  ]);
+});
+
 test("validSizes and check agree with inferring each size afresh", () => {
   const graph = Graph.load(pyramid);
   const sizes = Array.from({ length: 40 }, (_, i) => i + 1);
