@@ -52,7 +52,7 @@ bool planReshape(std::size_t slot) {
   return keep(slot, view, view.shape.reshaped(*reader.integers()));
 }
 
-bool planRearrange(std::size_t slot, const std::string& pattern, emscripten::val names) {
+bool planRearrange(std::size_t slot, const std::string& pattern, const emscripten::val& names) {
   ScratchReader reader;
   const StridedView view = readView(reader);
   const Sizes sizes = *reader.integers();
