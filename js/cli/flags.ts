@@ -1,5 +1,5 @@
-import { InvalidArgumentError } from "commander";
 import { Shape } from "../index.js";
+import { InvalidArgumentError } from "./startup.js";
 
 type Value = number | boolean | (number | boolean)[];
 

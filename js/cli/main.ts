@@ -1,9 +1,9 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
-import { Command, CommanderError } from "commander";
+import type { Command as CommandType } from "commander";
 import { ShapewrightError } from "../error.js";
 import { check, fix, inspect, type Outcome } from "./commands.js";
 import { collectDims, collectInput, collectValue, type ModelFlags, parseAxis } from "./flags.js";
+import { Command, CommanderError, load } from "./startup.js";
 import { asJson, asLines, paint } from "./terminal.js";
 
 const EXIT_SIZES_FAIL = 1;
@@ -27,7 +27,7 @@ const examples = (lines: string[]): string => `\nExamples:\n${lines.map((line) =
 
 const program = new Command("shapewright")
   .description("Shows the shapes in an ONNX, TensorFlow, TF.js or TFLite model, and which input sizes work.")
-  .version(createRequire(import.meta.url)("shapewright/package.json").version)
+  .version(load("shapewright/package.json").version)
   .addHelpText("after", examples(Object.values(EXAMPLES).flat()))
   .addHelpText("after", "\nExit status: 0 on success, 1 if the sizes do not work, 2 for any other failure.")
   .showHelpAfterError("Run with --help for examples.")
@@ -46,7 +46,7 @@ function addCommand<Flags extends ModelFlags>(
   name: keyof typeof EXAMPLES,
   description: string,
   run: (model: string, flags: Flags) => Promise<Outcome>,
-): Command {
+): CommandType {
   return program
     .command(name)
     .description(description)

@@ -1,7 +1,9 @@
-import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { invalidArgument, ShapewrightError } from "../error.js";
 import type { ByteReader } from "../open/source.js";
+import { load } from "./startup.js";
+
+const fs: typeof import("node:fs") = load("node:fs");
 
 /** New bytes, or a range of the file that was read. */
 export type Piece = Uint8Array | { offset: number; length: number };
