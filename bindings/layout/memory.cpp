@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "boundary.hpp"
-#include "layout/scratch.hpp"
+#include "scratch.hpp"
 
 namespace shapewright::bindings {
 namespace {

@@ -3,7 +3,7 @@
 #include <emscripten/bind.h>
 
 #include "boundary.hpp"
-#include "layout/scratch.hpp"
+#include "scratch.hpp"
 
 namespace shapewright::bindings {
 namespace {

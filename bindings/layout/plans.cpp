@@ -7,7 +7,7 @@
 
 #include "boundary.hpp"
 #include "kernels/transfer.hpp"
-#include "layout/scratch.hpp"
+#include "scratch.hpp"
 
 namespace shapewright::bindings {
 namespace {

@@ -1,4 +1,4 @@
-#include "layout/scratch.hpp"
+#include "scratch.hpp"
 
 #include <emscripten/bind.h>
 
