@@ -76,6 +76,12 @@ void Constraints::requireAtLeast(Dim actual, Dim least, Subject subject) {
   settle(isAtLeast(actual, least), Relation::AtLeast, actual, least, subject);
 }
 
+void Constraints::mayRequireAtLeast(Dim actual, Dim least, Subject subject) {
+  if (provenAtLeast(actual, least)) return;
+  const Branch forSomeData(*this, Dim::unknown());
+  settle(Dim::unknown(), Relation::AtLeast, actual, least, subject);
+}
+
 void Constraints::requireAtMost(Dim actual, Dim most, Subject subject) {
   settle(isAtLeast(most, actual), Relation::AtMost, actual, most, subject);
 }

@@ -50,6 +50,8 @@ class Constraints {
   /// Returns the better known of the two.
   Dim requireEqual(Dim actual, Dim expected, Subject subject);
   void requireAtLeast(Dim actual, Dim least, Subject subject);
+  /// For a need that only some data has. It never throws, and nothing is assumed.
+  void mayRequireAtLeast(Dim actual, Dim least, Subject subject);
   void requireAtMost(Dim actual, Dim most, Subject subject);
   /// Returns the quotient.
   Dim requireMultiple(Dim actual, Dim divisor, Subject subject);

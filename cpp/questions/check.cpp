@@ -44,7 +44,7 @@ Diagnostic faultOf(const Graph& graph, SizeTrial& trial, const Constraint& faile
           describeFault(node, fact, shapeOf) + describeCause(graph, trial, failed)};
 }
 
-Diagnostic warningAt(const Graph& graph, NodeId id, const char* fact) {
+Diagnostic warningAt(const Graph& graph, NodeId id, std::string_view fact) {
   if (id == kAbsent) return {Severity::Warning, ErrorCode::Unsupported, {}, text("An input: ", fact)};
   const Node& node = graph.model().nodes[id];
   return {Severity::Warning, ErrorCode::Unsupported, std::string(node.name), text(node, ": ", fact)};
@@ -55,10 +55,13 @@ std::optional<Diagnostic> blindSpotOf(const Graph& graph, SizeTrial& trial) {
   if (!graph.inference().diagnostics.empty()) return std::nullopt;
   for (const Constraint& constraint : graph.inference().constraints.recorded()) {
     const bool needsData = mentions(constraint, SymbolKind::DataDependent) || mentions(constraint, SymbolKind::Hidden);
-    if (needsData && trial.judge(constraint) == Verdict::Undecided) {
-      return warningAt(graph, constraint.node,
-                       "whether it works depends on the data or on an unknown size, so it could not be checked.");
-    }
+    if (!needsData || trial.judge(constraint) != Verdict::Undecided) continue;
+    const Dim left = trial.evaluate(constraint.left);
+    const Dim right = trial.evaluate(constraint.right);
+    return warningAt(graph, constraint.node,
+                     left.isConstant() && right.isConstant()
+                         ? text("it may fail, depending on the data: ", constraint.describeFailure(left, right), '.')
+                         : "whether it works depends on the data or on an unknown size, so it could not be checked.");
   }
   for (const NodeId id : graph.nodes()) {
     const Node& node = graph.model().nodes[id];

@@ -3,13 +3,30 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "rules/broadcast.hpp"
 #include "rules/contents.hpp"
+#include "rules/indices.hpp"
 #include "rules/movement.hpp"
 #include "rules/reshape.hpp"
 #include "rules/slice.hpp"
 
 namespace shapewright {
+namespace {
+
+/// Notes how far each column reaches, where `inputs` are the columns of `joined`.
+void followColumns(const TensorRefs& inputs, Tensor& joined) {
+  if (inputs.size() > limits::kRank || !joined.shape.hasRank()) return;
+  Dims largest;
+  for (const Tensor* input : inputs) {
+    if (input->shape[-1] != 1) return;
+    largest.push_back(largestOf(*input));
+  }
+  if (joined.shape[-1] == static_cast<std::int64_t>(largest.size()))
+    joined.largestByColumn = std::make_shared<Dims>(largest);
+}
+
+}  // namespace
 
 Tensor concat(const TensorRefs& inputs, std::int64_t axis, Constraints& constraints) {
   if (inputs.empty()) failMismatch("there is nothing to concatenate");
@@ -33,6 +50,7 @@ Tensor concat(const TensorRefs& inputs, std::int64_t axis, Constraints& constrai
       }
     }
   });
+  if (!result.value && isInteger(result.dtype)) followColumns(inputs, result);
   return result;
 }
 

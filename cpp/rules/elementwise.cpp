@@ -4,6 +4,7 @@
 
 #include "dim/real.hpp"
 #include "rules/broadcast.hpp"
+#include "rules/indices.hpp"
 #include "rules/movement.hpp"
 
 namespace shapewright {
@@ -130,7 +131,8 @@ void followRun(Binary operation, const Tensor& run, const Tensor& other, Tensor&
   const Dim only = other.value && other.value->size() == 1 ? other.value->front() : Dim::unknown();
   if (!real::isWhole(only)) {
     const bool isOuterSum = operation == Binary::Add && pairsAllElements(run.shape, other.shape);
-    if (isOuterSum) result.largest = combine(run.largest, other.largest);
+    if (isOuterSum) result.largest = combine(run.largest, largestOf(other));
+    if (operation == Binary::Multiply && isRunningCount(run)) result.largest = countingUpTo(run.largest, pool);
   } else if (operation == Binary::Add || operation == Binary::Subtract) {
     result.largest = combine(run.largest, only);
     result.step = run.step;
@@ -197,6 +199,7 @@ Tensor cast(const Tensor& input, DType to, Constraints& constraints) {
   if (to == DType::Int32 || to == DType::Int64 || isReal(to)) {
     result.largest = input.largest;
     result.step = input.step;
+    result.largestByColumn = input.largestByColumn;
   } else if (to == DType::Bool && input.step == 0) {
     result.largest = storedAs(to, input.largest);
     result.step = 0;

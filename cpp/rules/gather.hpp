@@ -10,7 +10,7 @@ namespace shapewright {
 Tensor gather(const Tensor& input, const Tensor& indices, std::int64_t axis, std::int64_t batchAxes,
               Constraints& constraints);
 
-/// The last axis of `indices` holds coordinates into `input`, past the `batchAxes` that the two share.
-Shape gatherNd(const Shape& input, const Shape& indices, std::int64_t batchAxes, Constraints& constraints);
+/// The last axis of `coordinates` points into `input`, past the `batchAxes` that the two share.
+Shape gatherNd(const Shape& input, const Tensor& coordinates, std::int64_t batchAxes, Constraints& constraints);
 
 }  // namespace shapewright

@@ -6,6 +6,7 @@
 #include "rules/broadcast.hpp"
 #include "rules/contents.hpp"
 #include "rules/generate.hpp"
+#include "rules/indices.hpp"
 
 namespace shapewright {
 namespace {
@@ -19,7 +20,7 @@ Tensor repeatedTo(const Tensor& input, const Shape& shape) {
     view.sizes = *toInts(shape.dims());
     while (view.strides.size() < view.sizes.size()) view.strides.insertAt(0, 0);
   });
-  result.largest = input.largest;
+  result.largest = result.value ? input.largest : largestOf(input);
   return result;
 }
 
@@ -54,13 +55,16 @@ Tensor transpose(const Tensor& input, const std::optional<Ints>& permutation) {
       permutation ? kernels::checkedPermutation(*permutation, sizes.size()) : kernels::reversedAxes(sizes.size());
   Dims permuted;
   for (const std::size_t axis : order) permuted.push_back(sizes[axis]);
-  return viewOf(input, std::move(permuted), [&](View& view) {
+  Tensor result = viewOf(input, std::move(permuted), [&](View& view) {
     const View whole = view;
     for (std::size_t axis = 0; axis < order.size(); ++axis) {
       view.sizes[axis] = whole.sizes[order[axis]];
       view.strides[axis] = whole.strides[order[axis]];
     }
   });
+  result.largest = input.largest;
+  if (input.step == 0 || (!input.step.isUnknown() && isLine(input.shape))) result.step = input.step;
+  return result;
 }
 
 Tensor expand(const Tensor& input, const Dims& target, Constraints& constraints) {
@@ -94,13 +98,15 @@ Tensor tile(const Tensor& input, const Dims& repeats, Constraints& constraints) 
 
 Tensor reverse(const Tensor& input, const Ints& axes) {
   for (const std::int64_t axis : axes) static_cast<void>(input.shape[axis]);
-  return viewOf(input, input.shape, [&](View& view) {
+  Tensor result = viewOf(input, input.shape, [&](View& view) {
     for (const std::int64_t listed : axes) {
       const std::size_t axis = input.shape.resolve(listed);
       view.offset += (view.sizes[axis] - 1) * view.strides[axis];
       view.strides[axis] = -view.strides[axis];
     }
   });
+  result.largest = input.largest;
+  return result;
 }
 
 Tensor depthToSpace(const Tensor& input, std::int64_t block, Channels channels, BlockOrder order,

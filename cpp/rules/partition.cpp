@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "rules/broadcast.hpp"
+#include "rules/indices.hpp"
 
 namespace shapewright {
 namespace {
@@ -11,13 +12,6 @@ std::optional<Ints> constantsOf(const Tensor& tensor) {
 }
 
 }  // namespace
-
-Dim extentOf(const Tensor& indices) {
-  if (!indices.value) return max(indices.largest + 1, 0);
-  Dim extent = 0;
-  for (const Dim index : indices.integers()) extent = max(extent, index + 1);
-  return extent;
-}
 
 Tensor stitch(const TensorRefs& indices, const TensorRefs& data, Constraints& constraints) {
   Dim rows = 0;

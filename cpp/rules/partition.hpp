@@ -6,9 +6,6 @@
 // Ops that sort elements into lists by index. TensorFlow computes axes and shapes with them, so values are carried.
 namespace shapewright {
 
-/// One more than the largest of `indices`, or 0 for none. Unknown unless that is known.
-Dim extentOf(const Tensor& indices);
-
 /// Row `indices[i][j]` of the result is `data[i][j]`.
 Tensor stitch(const TensorRefs& indices, const TensorRefs& data, Constraints& constraints);
 

@@ -2,13 +2,14 @@
 
 #include "rules/broadcast.hpp"
 #include "rules/gather.hpp"
+#include "rules/indices.hpp"
 
 namespace shapewright {
 
 Tensor scatterNd(const Tensor& target, const Tensor& indices, const Tensor& updates, Constraints& constraints) {
   Tensor result(target.dtype, target.shape);
   if (!target.shape.hasRank() || !indices.shape[-1].isConstant()) return result;
-  merge(updates.shape, gatherNd(target.shape, indices.shape, 0, constraints), "the updates", constraints);
+  merge(updates.shape, gatherNd(target.shape, indices, 0, constraints), "the updates", constraints);
 
   const std::optional<Ints> coordinates = indices.value ? toInts(*indices.value) : std::nullopt;
   const std::int64_t depth = indices.shape[-1].constant();
@@ -21,7 +22,6 @@ Tensor scatterNd(const Tensor& target, const Tensor& indices, const Tensor& upda
     for (std::int64_t axis = 0; axis < depth; ++axis) {
       const std::int64_t size = constantOf(target.shape[axis]);
       const std::int64_t index = (*coordinates)[at++];
-      constraints.require(index >= -size && index < size ? 1 : 0, "an index is out of range");
       offset = offset * size + (index < 0 ? index + size : index);
     }
     for (std::int64_t i = 0; i < run; ++i)
@@ -31,10 +31,11 @@ Tensor scatterNd(const Tensor& target, const Tensor& indices, const Tensor& upda
   return result;
 }
 
-void requireElementIndices(const Shape& target, const Shape& indices, std::int64_t axis, Constraints& constraints) {
+void requireElementIndices(const Shape& target, const Tensor& indices, std::int64_t axis, Constraints& constraints) {
   if (!target.hasRank()) return;
-  const Shape positions = indices.withRank(target.rank());
+  const Shape positions = indices.shape.withRank(target.rank());
   const std::size_t picked = target.resolve(axis);
+  requireInside(indices, target.dims()[picked], {"the indexed input", picked}, constraints);
   for (std::size_t i = 0; i < target.rank(); ++i) {
     if (i != picked) constraints.requireAtMost(positions.dims()[i], target.dims()[i], {"the indices", i});
   }

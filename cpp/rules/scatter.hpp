@@ -9,6 +9,6 @@ namespace shapewright {
 Tensor scatterNd(const Tensor& target, const Tensor& indices, const Tensor& updates, Constraints& constraints);
 
 /// Requires that `indices`, each of which picks a position along `axis`, fit inside `target` on every other axis.
-void requireElementIndices(const Shape& target, const Shape& indices, std::int64_t axis, Constraints& constraints);
+void requireElementIndices(const Shape& target, const Tensor& indices, std::int64_t axis, Constraints& constraints);
 
 }  // namespace shapewright

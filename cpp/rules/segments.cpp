@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "rules/broadcast.hpp"
 #include "rules/generate.hpp"
+#include "rules/indices.hpp"
 
 namespace shapewright {
 namespace {
@@ -25,9 +26,9 @@ Dims foldSegments(Binary operation, const Tensor& data, const Ints& ids, std::si
 }  // namespace
 
 Dim segmentCount(const Tensor& ids, Constraints& constraints) {
-  if (ids.value && ids.value->empty()) return 0;
-  if (ids.value && !ids.value->back().isUnknown()) return ids.value->back() + 1;
-  return ids.largest.isUnknown() ? constraints.dataDependent("segments") : max(ids.largest + 1, 0);
+  if (ids.value && !ids.value->empty() && !ids.value->back().isUnknown()) return ids.value->back() + 1;
+  const Dim extent = extentOf(ids);
+  return extent.isUnknown() ? constraints.dataDependent("segments") : extent;
 }
 
 Shape sortedSegments(const Shape& data, const Tensor& ids, Constraints& constraints) {
@@ -53,6 +54,11 @@ Tensor unsortedSegments(Binary operation, const Tensor& data, const Tensor& ids,
 Tensor nonZeroCoordinates(const Tensor& input, Constraints& constraints) {
   const Dim rank = input.shape.hasRank() ? Dim(static_cast<std::int64_t>(input.shape.rank())) : Dim::unknown();
   Tensor result(DType::Int64, Shape{countNonZero(input, constraints), rank});
+  // Old exporters write a range as the places of a row of ones.
+  if (rank == 1 && result.shape[0] == input.shape[0] && !input.shape[0].isUnknown()) {
+    result.largest = input.shape[0] - 1;
+    result.step = 1;
+  }
   const std::optional<Ints> flags = input.value && rank == 1 ? toInts(*input.value) : std::nullopt;
   if (!flags) return result;
   Dims& positions = result.value.emplace();

@@ -6,6 +6,8 @@
 
 #include "base/error.hpp"
 #include "rules/contents.hpp"
+#include "rules/generate.hpp"
+#include "rules/indices.hpp"
 #include "shape/parse_shape.hpp"
 
 namespace shapewright {
@@ -93,6 +95,18 @@ Run singleElement(Dim size, Dim index, std::size_t axis, Constraints& constraint
   return {bySign(index, [&] { return index; }, [&] { return index + size; }), 1};
 }
 
+/// Carries `largest` and `step` through a forward slice, which is how positions skip a cache or stop at a length.
+void followSlicedRun(const Tensor& input, const AxisSlice& spec, const Run& run, Tensor& result, DimPool& pool) {
+  if (input.largest.isUnknown() || boundsOf(run.step).low < 1) return;
+  const Dim size = input.shape[spec.axis];
+  if (isRunningCount(input) && isPastEnd(spec.end)) {
+    result.largest = countingUpTo(input.largest, pool);
+  } else if (!input.step.isUnknown() && size == input.shape.size()) {
+    result.largest = elementOfRun(input, clamped(spec.start, size, 0, size) + (run.count - 1) * run.step);
+    result.step = input.step * run.step;
+  }
+}
+
 }  // namespace
 
 Tensor slice(const Tensor& input, std::span<const AxisSlice> slices, BackwardStart backward, Constraints& constraints) {
@@ -104,7 +118,10 @@ Tensor slice(const Tensor& input, std::span<const AxisSlice> slices, BackwardSta
     if (std::exchange(isSliced[axis], true)) failMismatch("axis ", axis, " is sliced twice");
     runs[axis] = runOf(runs[axis].count, spec, backward, constraints);
   }
-  return take(input, runs);
+  Tensor result = take(input, runs);
+  if (slices.size() == 1)
+    followSlicedRun(input, slices[0], runs[input.shape.resolve(slices[0].axis)], result, constraints.pool());
+  return result;
 }
 
 Tensor sliceBySize(const Tensor& input, const Dims& begin, const Dims& sizes, Constraints& constraints) {

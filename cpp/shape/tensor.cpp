@@ -88,6 +88,8 @@ Tensor Tensor::reshaped(Shape dims) const {
   Tensor result(dtype, std::move(dims));
   result.largest = largest;
   result.step = step;
+  if (largestByColumn && result.shape.hasRank() && result.shape.dims().size() > 0 && result.shape[-1] == shape[-1])
+    result.largestByColumn = largestByColumn;
   if (value && result.followedSize() == value->size()) result.value = value;
   if (data && result.shape.isStatic() && result.shape.size() == shape.size()) result.data = data;
   return result;
@@ -114,7 +116,8 @@ Tensor join(const Tensor& a, const Tensor& b, Dim condition) {
 
 bool isSameKnowledge(const Tensor& a, const Tensor& b) {
   if (a.dtype != b.dtype || a.shape != b.shape || a.value != b.value) return false;
-  if (a.largest != b.largest || a.step != b.step) return false;
+  if (a.largest != b.largest || a.step != b.step || !a.largestByColumn != !b.largestByColumn) return false;
+  if (a.largestByColumn && *a.largestByColumn != *b.largestByColumn) return false;
   return a.sequence == b.sequence || (a.sequence && b.sequence && isSameSequence(*a.sequence, *b.sequence));
 }
 

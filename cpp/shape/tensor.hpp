@@ -43,6 +43,8 @@ struct Tensor {
   Dim largest;
   /// Known if the elements, in row-major order, rise by this much up to `largest`. It is 0 if they are all alike.
   Dim step;
+  /// `largest` for each index of the last axis, where coordinates were joined along it.
+  std::shared_ptr<const Dims> largestByColumn;
   /// The raw elements. Present only while `Graph::run` executes.
   std::shared_ptr<const char[]> data;
   /// What a sequence, list, optional or variable holds.

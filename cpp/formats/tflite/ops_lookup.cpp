@@ -14,7 +14,7 @@ Tensor gatherAlongAxis(OpContext& op) {
 /// With one coordinate it is a plain gather, which carries values. Converters from PyTorch index sizes so.
 Tensor gatherAtCoordinates(OpContext& op) {
   const Shape indices = op.shape(1).withRankAtLeast(1);
-  if (indices[-1] != 1) return {op.input(0).dtype, gatherNd(op.shape(0), indices, 0, op.constraints)};
+  if (indices[-1] != 1) return {op.input(0).dtype, gatherNd(op.shape(0), op.input(1), 0, op.constraints)};
   return gather(op.input(0), op.input(1).reshaped(indices.withoutAxis(-1)), 0, 0, op.constraints);
 }
 

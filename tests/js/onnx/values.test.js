@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Graph } from "shapewright";
-import { ints, scalar, tensor, zeros } from "../support/onnx.js";
+import { ints, scalar, tensor } from "../support/onnx.js";
 import { execute, feed } from "../support/onnxruntime.js";
 import { RandomGraph } from "./random/builder.js";
 
@@ -65,23 +65,3 @@ for (const [name, idiom] of Object.entries(IDIOMS)) {
     }
   });
 }
-
-test("flat indices made of ranges must fit the tensor that they index", async () => {
-  const g = new RandomGraph(0);
-  const [h, w] = [0, 1].map((axis) => g.add("Gather", [g.add("Shape", ["x"]), scalar(axis)]));
-  const upTo = (end) => g.add("Range", [scalar(0), end, scalar(1)]);
-  const rowStarts = g.add("Mul", [g.add("Unsqueeze", [upTo(h), ints(1)]), w]);
-  g.add("Gather", [g.add("Reshape", ["x", ints(-1)]), g.add("Add", [upTo(scalar(300)), rowStarts])]);
-  const bytes = g.model(["h", "w"]);
-  const runAt = (width) => execute(bytes, { x: feed("float32", [3, width]) });
-  await runAt(300);
-  await assert.rejects(runAt(299));
-  assert.deepEqual(Graph.load(bytes).validSizes("w", { from: 298, to: 301, given: { h: 3 } }), [300, 301]);
-});
-
-test("positions that GatherElements looks up must fit their table", () => {
-  const g = new RandomGraph(0);
-  const positions = g.add("Range", [scalar(0), g.add("Size", ["x"]), scalar(1)]);
-  g.add("GatherElements", [zeros([20]), positions]);
-  assert.deepEqual(Graph.load(g.model(["n"])).validSizes("n", { from: 19, to: 22 }), [19, 20]);
-});

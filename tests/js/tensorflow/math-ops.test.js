@@ -48,6 +48,8 @@ table("reductions", [
   ["of rows", op.InTopKV2(input(["n", 9]), ids("n"), 2), "bool[n]"],
   ["sorted", op.SegmentSum(input(["t", 8]), ids("t")), "float32[?, 8]"],
   ["constant ids", op.SegmentMax(input([3, "k"]), [0, 0, 4]), "float32[5, k]"],
+  ["a range of ids", op.SegmentSum(input(["t", 8]), op.Range(0, sizeOf(ids("t"), 0), 1)), "float32[t, 8]"],
+  ["ids that may be none", op.SegmentSum(input(["t", 8]), op.Fill(op.Shape(ids("t")), 3)), "float32[4*min(t, 1), 8]"],
   ["counted", op.UnsortedSegmentSum(x(), ids("n", "t"), 4), "float32[4, 8]"],
   ["bins", op.Bincount(ids("t"), 6, zeros(0)), "float32[6]"],
   ["bins for each row", op.DenseBincount(ids("n", "t"), 6, zeros(0)), "float32[n, 6]"],

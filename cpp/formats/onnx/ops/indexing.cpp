@@ -1,6 +1,7 @@
 #include "formats/onnx/ops/family.hpp"
 #include "rules/gather.hpp"
 #include "rules/generate.hpp"
+#include "rules/movement.hpp"
 #include "rules/reduce.hpp"
 #include "rules/rewrite.hpp"
 #include "rules/scatter.hpp"
@@ -12,11 +13,7 @@ namespace {
 using enum DType;
 
 Tensor gatherElements(OpContext& op) {
-  const std::int64_t axis = op.integer("axis", 0);
-  requireElementIndices(op.shape(0), op.shape(1), axis, op.constraints);
-  if (const Dim last = op.input(1).largest; isPrintable(last) && !provenEqual(op.shape(1).size(), 0)) {
-    op.constraints.requireAtLeast(op.shape(0)[axis], last + 1, "the indexed axis");
-  }
+  requireElementIndices(op.shape(0), op.input(1), op.integer("axis", 0), op.constraints);
   if (op.input(0).value && op.shape(0).rank() == 1) return gather(op.input(0), op.input(1), 0, 0, op.constraints);
   return {op.input(0).dtype, op.shape(1)};
 }
@@ -27,11 +24,11 @@ Tensor gatherAtCoordinates(OpContext& op) {
   if (batchAxes == 0 && indices.shape[-1] == 1) {
     return gather(op.input(0), indices.reshaped(indices.shape.withoutAxis(-1)), 0, 0, op.constraints);
   }
-  return {op.input(0).dtype, gatherNd(op.shape(0), indices.shape, batchAxes, op.constraints)};
+  return {op.input(0).dtype, gatherNd(op.shape(0), indices, batchAxes, op.constraints)};
 }
 
 Shape scatterElements(OpContext& op) {
-  requireElementIndices(op.shape(0), op.shape(1), op.integer("axis", 0), op.constraints);
+  requireElementIndices(op.shape(0), op.input(1), op.integer("axis", 0), op.constraints);
   requireShape(op, 2, op.shape(1), "the updates");
   return op.shape(0);
 }
@@ -58,10 +55,10 @@ void largest(OpContext& op) {
   setAllOutputs(op, topK(op.shape(0), op.integer("axis", -1), k, op.constraints));
 }
 
-Shape nonZero(OpContext& op) {
-  const Shape& input = op.shape(0);
-  const Dim rank = input.hasRank() ? max(static_cast<std::int64_t>(input.rank()), 1) : Dim::unknown();
-  return {rank, countNonZero(op.input(0), op.constraints)};
+Tensor nonZero(OpContext& op) {
+  const Tensor& input = op.input(0);
+  const bool isScalar = input.shape == Shape::scalar();
+  return transpose(nonZeroCoordinates(isScalar ? input.reshaped({1}) : input, op.constraints), std::nullopt);
 }
 
 /// Input 0 and an axis of it; without the attribute, the input is flattened first.

@@ -1,5 +1,6 @@
 // Ops that pick elements, or put them, by position.
 
+#include "dim/bounds.hpp"
 #include "formats/tensorflow/ops/families.hpp"
 #include "rules/broadcast.hpp"
 #include "rules/diagonal.hpp"
@@ -24,7 +25,11 @@ Tensor stridedSliceOp(OpContext& op) {
   const StridedSlice spec = ops::stridedSliceOf(op);
   Tensor result = stridedSlice(op.input(0), spec, op.constraints);
   // The row numbers of a sparse tensor still tell how many rows it fills: see SparseFillEmptyRows.
-  if (op.input(0).sequence && takesFirstColumn(spec)) result.largest = op.input(0).sequence->length - 1;
+  if (op.input(0).sequence && takesFirstColumn(spec)) {
+    const Dim rows = op.input(0).sequence->length;
+    result.largest = rows - 1;
+    assumeBounds(result.shape.size() - rows, Bounds::size());
+  }
   return result;
 }
 
@@ -62,6 +67,12 @@ Shape diagPart(OpContext& op) {
   return merge(op.shape(0).slice(0, half), op.shape(0).slice(half), "the first half of the axes", op.constraints);
 }
 
+/// A node may ask for coordinates out of range to be passed over. They then set no limit.
+Tensor coordinatesIn(OpContext& op, std::size_t input) {
+  return op.string("bad_indices_policy", "") == "IGNORE" ? Tensor(op.input(input).dtype, op.shape(input))
+                                                         : op.input(input);
+}
+
 constexpr OpEntry kOps[] = {
     {"Slice", [](OpContext& op) { return sliceBySize(op.input(0), op.values(1), op.values(2), op.constraints); }},
     {"StridedSlice", stridedSliceOp},
@@ -69,20 +80,21 @@ constexpr OpEntry kOps[] = {
     {"Gather", [](OpContext& op) { return gather(op.input(0), op.input(1), 0, 0, op.constraints); }},
     {"GatherV2",
      [](OpContext& op) { return gather(op.input(0), op.input(1), op.constant(2), batchAxes(op), op.constraints); }},
-    {"GatherNd", [](OpContext& op) { return gatherNd(op.shape(0), op.shape(1), 0, op.constraints); }},
+    {"GatherNd", [](OpContext& op) { return gatherNd(op.shape(0), coordinatesIn(op, 1), 0, op.constraints); }},
     {"ResourceGather", Types{Named{"dtype"}},
      [](OpContext& op) { return gather(variableIn(op), op.input(1), batchAxes(op), batchAxes(op), op.constraints); }},
     {"ResourceGatherNd", Types{Named{"dtype"}},
-     [](OpContext& op) { return gatherNd(variableIn(op).shape, op.shape(1), 0, op.constraints); }},
+     [](OpContext& op) { return gatherNd(variableIn(op).shape, coordinatesIn(op, 1), 0, op.constraints); }},
 
     {"ScatterNd", Types{Like{1}},
      [](OpContext& op) {
-       return scatterNd({op.outputType(), shapeInInput(op, 2)}, op.input(0), op.input(1), op.constraints).shape;
+       return scatterNd({op.outputType(), shapeInInput(op, 2)}, coordinatesIn(op, 0), op.input(1), op.constraints)
+           .shape;
      }},
     {"TensorScatterUpdate",
-     [](OpContext& op) { return scatterNd(op.input(0), op.input(1), op.input(2), op.constraints); }},
+     [](OpContext& op) { return scatterNd(op.input(0), coordinatesIn(op, 1), op.input(2), op.constraints); }},
     {"TensorScatterAdd TensorScatterSub TensorScatterMin TensorScatterMax ScatterNdNonAliasingAdd",
-     [](OpContext& op) { return scatterNd(op.input(0), op.input(1), op.input(2), op.constraints).shape; }},
+     [](OpContext& op) { return scatterNd(op.input(0), coordinatesIn(op, 1), op.input(2), op.constraints).shape; }},
     {"TensorStridedSliceUpdate InplaceUpdate InplaceAdd InplaceSub", ops::sameShape},
     {"OneHot", Types{Like{2}},
      [](OpContext& op) { return op.shape(0).withNewAxis(op.integer("axis", -1), op.scalar(1)); }},

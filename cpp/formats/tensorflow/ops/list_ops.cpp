@@ -4,7 +4,7 @@
 #include "formats/tensorflow/ops/families.hpp"
 #include "rules/broadcast.hpp"
 #include "rules/generate.hpp"
-#include "rules/partition.hpp"
+#include "rules/indices.hpp"
 #include "rules/sequence.hpp"
 
 namespace shapewright::tensorflow {
