@@ -14,8 +14,8 @@ function section({ dialect, domain, ops }) {
     const letter = op.match(/[a-z]/i)[0].toUpperCase();
     byLetter.set(letter, [...(byLetter.get(letter) ?? []), `\`${op}\``]);
   }
-  const rows = [...byLetter].sort().map(([letter, names]) => `| ${letter} | ${names.join(", ")} |\n`);
-  return `\n## ${TITLES[dialect]}${domain && `: ${domain}`}\n\n| | ${ops.length} ops |\n| - | - |\n${rows.join("")}`;
+  const rows = [...byLetter].sort().map(([letter, names]) => `- **${letter}**: ${names.join(", ")}\n`);
+  return `\n## ${TITLES[dialect]}${domain && `: ${domain}`} (${ops.length})\n\n${rows.join("")}`;
 }
 
 export function listOps() {
