@@ -1,5 +1,6 @@
 // Plans live in numbered slots. JavaScript decides which call has which slot.
 #include <emscripten/bind.h>
+#include <emscripten/em_macros.h>
 
 #include <array>
 #include <memory>
@@ -83,18 +84,6 @@ bool prepareTransfer(std::size_t slot, std::size_t elementSize, bool isHostIn, b
   return true;
 }
 
-double blockInput(std::size_t slot, std::size_t block) {
-  return static_cast<double>(plans[slot]->transfer->blocks.origin(block).in);
-}
-
-double blockOutput(std::size_t slot, std::size_t block) {
-  return static_cast<double>(plans[slot]->transfer->blocks.origin(block).out);
-}
-
-[[gnu::flatten]] void runBlock(std::size_t slot, std::size_t block, std::uintptr_t in, std::uintptr_t out) {
-  plans[slot]->transfer->run(block, pointerTo(in), pointerTo(out), scratch());
-}
-
 bool listSourceOffsets(std::size_t slot, double first, std::size_t count) {
   listOffsets(plans[slot]->source, static_cast<std::int64_t>(first), {reinterpret_cast<double*>(scratch()), count});
   return true;
@@ -102,15 +91,29 @@ bool listSourceOffsets(std::size_t slot, double first, std::size_t count) {
 
 }  // namespace
 
+// These run once per block, so they are plain exports: embind's wrapper would be most of a small transpose.
+extern "C" {
+
+EMSCRIPTEN_KEEPALIVE double blockInput(std::size_t slot, std::size_t block) {
+  return static_cast<double>(plans[slot]->transfer->blocks.origin(block).in);
+}
+
+EMSCRIPTEN_KEEPALIVE double blockOutput(std::size_t slot, std::size_t block) {
+  return static_cast<double>(plans[slot]->transfer->blocks.origin(block).out);
+}
+
+[[gnu::flatten]] EMSCRIPTEN_KEEPALIVE void runBlock(std::size_t slot, std::size_t block, std::uintptr_t in, std::uintptr_t out) {
+  plans[slot]->transfer->run(block, pointerTo(in), pointerTo(out), scratch());
+}
+
+}  // extern "C"
+
 EMSCRIPTEN_BINDINGS(plans) {
   emscripten::function("slotCount", &slotCount);
   emscripten::function("planTranspose", guarded<planTranspose>);
   emscripten::function("planReshape", guarded<planReshape>);
   emscripten::function("planRearrange", guarded<planRearrange>);
   emscripten::function("prepareTransfer", guarded<prepareTransfer>);
-  emscripten::function("blockInput", &blockInput);
-  emscripten::function("blockOutput", &blockOutput);
-  emscripten::function("runBlock", &runBlock);
   emscripten::function("listSourceOffsets", guarded<listSourceOffsets>);
 }
 

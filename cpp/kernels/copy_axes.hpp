@@ -8,6 +8,8 @@
 
 namespace shapewright::kernels {
 
+inline constexpr std::int64_t kCacheLine = 64;
+
 /// One loop of a copy. Strides are in bytes.
 struct CopyAxis {
   std::int64_t size = 1;

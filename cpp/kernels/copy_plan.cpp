@@ -41,12 +41,11 @@ std::int64_t highestOrigin(const CopyAxes& axes, const Box& box) {
 CopyPlan::Pass::Pass(const CopyAxes& axes, const Box& unit, std::int64_t loadOverrun) {
   const std::int64_t bytes = std::clamp(volumeOf(wholeBox(axes)) / 32, kSmallestBlock, kLargestBlock);
   const Box block = chooseBlock(axes, unit, {std::min(bytes, kBlockTiles * volumeOf(unit))});
-  // Tiles go best in the order of the input, and long rows in that of the output.
-  const Permutation order = unit[0] <= kVector ? inputOrder(axes) : outputOrder(axes);
-  blocks = Grid(axes, block, order);
-  tiles = listTiles(within(axes, block), unit, order);
+  const CopyAxes inner = within(axes, block);
+  blocks = Grid(axes, block, sweepOrder(inner, unit));
+  tiles = listTiles(inner, unit);
   highestSafeBlock = highestOrigin(axes, block) - loadOverrun;
-  const std::int64_t highestSafeTile = highestOrigin(within(axes, block), unit) - loadOverrun;
+  const std::int64_t highestSafeTile = highestOrigin(inner, unit) - loadOverrun;
   while (safeTiles < tiles.size() && tiles[safeTiles].in <= highestSafeTile) ++safeTiles;
 }
 

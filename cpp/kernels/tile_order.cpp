@@ -5,8 +5,11 @@
 namespace shapewright::kernels {
 namespace {
 
-/// Lines this far apart fall into an eighth of the sets of a first-level cache, or fewer.
-constexpr std::int64_t kConflictingStride = 512;
+/// In a first-level cache, addresses this far apart share a set. Half of the usual 8 ways can be counted on.
+constexpr std::int64_t kCacheWayBytes = 4096;
+constexpr std::int64_t kLinesPerSet = 4;
+/// Lines this far apart fall into a quarter of the sets, or fewer.
+constexpr std::int64_t kConflictingStride = 256;
 
 /// Lists the tiles of a block by nested loops, each of which cuts the range of one axis into steps.
 class TileLister {
@@ -64,23 +67,50 @@ class TileLister {
   std::vector<TileOrigin> tiles_;
 };
 
-bool hasConflictingStride(const CopyAxes& block) {
-  return std::ranges::any_of(
-      block, [&](const CopyAxis& axis) { return axis.size > 1 && axis.outStride % kConflictingStride == 0; });
+/// Whether the lines that a block touches on one side fall into so few cache sets that they evict one another.
+bool isCrowded(const CopyAxes& block, std::int64_t CopyAxis::* stride) {
+  std::int64_t lines = 1;
+  std::int64_t strideBits = kCacheWayBytes;
+  for (const CopyAxis& axis : block) {
+    if (axis.size == 1 || axis.*stride % kConflictingStride != 0) continue;
+    lines *= axis.size;
+    strideBits |= axis.*stride;
+  }
+  const std::int64_t sets = kCacheWayBytes / (strideBits & -strideBits);
+  return lines > kLinesPerSet * sets;
 }
+
+/// Grows `box` until it spans a cache line on the side that has this order.
+Box spanningLine(Box box, const CopyAxes& block, const Permutation& order) {
+  std::int64_t run = 1;
+  for (const std::size_t axis : order) {
+    box[axis] = std::min(block[axis].size, divideRoundingUp(kCacheLine, run * box[axis]) * box[axis]);
+    run *= box[axis];
+  }
+  return box;
+}
+
+bool isLongRow(const Box& tile) { return tile[0] > static_cast<std::int64_t>(kVectorBytes); }
 
 }  // namespace
 
-std::vector<TileOrigin> listTiles(const CopyAxes& block, const Box& tile, const Permutation& order) {
+// A sweep along one side leaves the lines of the other half used, so those must stay in the cache.
+Permutation sweepOrder(const CopyAxes& block, const Box& tile) {
+  return isLongRow(tile) || isCrowded(block, &CopyAxis::outStride) ? outputOrder(block) : inputOrder(block);
+}
+
+std::vector<TileOrigin> listTiles(const CopyAxes& block, const Box& tile) {
   TileLister lister(block, tile);
-  // A tile fills a quarter of each cache line that it touches, and some strides put all those lines in a few cache
-  // sets. Going in Z order, 2 x 2 and then 4 x 4 tiles, finishes a line before it is evicted.
-  if (tile[0] <= static_cast<std::int64_t>(kVectorBytes) && hasConflictingStride(block)) {
-    for (const std::int64_t tiles : {4, 16}) {
-      lister.fill(chooseBlock(block, tile, {tiles * volumeOf(tile)}), outputOrder(block));
+  // Where neither side can stay, each square of lines is finished before the next. Output lines go first, since
+  // fetching one again costs more than an input line.
+  if (!isLongRow(tile) && isCrowded(block, &CopyAxis::inStride) && isCrowded(block, &CopyAxis::outStride)) {
+    Box lines = tile;
+    for (const Permutation& order : {outputOrder(block), inputOrder(block)}) {
+      lines = spanningLine(lines, block, order);
+      lister.fill(lines, order);
     }
   }
-  lister.fill(wholeBox(block), order);
+  lister.fill(wholeBox(block), sweepOrder(block, tile));
   return lister.list();
 }
 

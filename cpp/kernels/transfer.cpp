@@ -8,7 +8,6 @@ namespace {
 
 /// A copy by the host costs as much as moving about this many bytes.
 constexpr std::int64_t kCallBytes = 1024;
-constexpr std::int64_t kCacheLine = 64;
 constexpr std::int64_t kLongRun = 8 * kCallBytes;
 constexpr std::int64_t kMostRuns = 4096;
 constexpr std::int64_t kSmallestBlock = 128 << 10;

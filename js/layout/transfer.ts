@@ -47,7 +47,7 @@ export class Transfer {
 
   /** From wasm memory to wasm memory. */
   runResident(from: number, to: number): void {
-    this.module.runBlock(this.slot, 0, from, to);
+    this.module._runBlock(this.slot, 0, from, to);
   }
 
   /** `offset` is the index of the first element in `from`. With no `to`, it returns a new array. */
@@ -62,7 +62,7 @@ export class Transfer {
       if (from.length === this.gatheredLength) this.scratch.set(from as never);
       else this.gather(from, offset * this.type.BYTES_PER_ELEMENT, this.scratch, 0);
     }
-    this.module.runBlock(this.slot, 0, addressOf(from), addressOf(to));
+    this.module._runBlock(this.slot, 0, addressOf(from), addressOf(to));
     if (to === undefined) return newArray(this.type, this.result);
     if (typeof to !== "number") to.set(this.result as never);
     return to;
@@ -77,14 +77,14 @@ export class Transfer {
     for (let i = 0; i < scattered.length; i += 2) results.push(this.scatteredView(i));
 
     for (let block = 0; block < this.blockCount; block++) {
-      const inOrigin = offset * size + module.blockInput(slot, block);
-      const outOrigin = module.blockOutput(slot, block);
+      const inOrigin = offset * size + module._blockInput(slot, block);
+      const outOrigin = module._blockOutput(slot, block);
       if (this.bypassesScratch) {
         this.gather(from as TypedArray, inOrigin, to as TypedArray, outOrigin);
         continue;
       }
       if (typeof from !== "number") this.gather(from, inOrigin, this.scratch, 0);
-      module.runBlock(slot, block, addressOf(from), addressOf(to));
+      module._runBlock(slot, block, addressOf(from), addressOf(to));
       for (let i = 0; i < results.length; i++) {
         (to as TypedArray).set(results[i] as never, (outOrigin + (scattered[2 * i + 1] as number)) / size);
       }

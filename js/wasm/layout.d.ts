@@ -16,9 +16,9 @@ export interface LayoutModule extends WasmModule {
   planReshape(slot: number): boolean;
   planRearrange(slot: number, pattern: string, names: readonly string[]): boolean;
   prepareTransfer(slot: number, elementSize: number, isHostIn: boolean, isHostOut: boolean): boolean;
-  blockInput(slot: number, block: number): number;
-  blockOutput(slot: number, block: number): number;
-  runBlock(slot: number, block: number, inAddress: number, outAddress: number): void;
+  _blockInput(slot: number, block: number): number;
+  _blockOutput(slot: number, block: number): number;
+  _runBlock(slot: number, block: number, inAddress: number, outAddress: number): void;
   listSourceOffsets(slot: number, first: number, count: number): boolean;
 
   /** Reads scale, mean and std. */
