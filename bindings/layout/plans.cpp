@@ -102,7 +102,8 @@ EMSCRIPTEN_KEEPALIVE double blockOutput(std::size_t slot, std::size_t block) {
   return static_cast<double>(plans[slot]->transfer->blocks.origin(block).out);
 }
 
-[[gnu::flatten]] EMSCRIPTEN_KEEPALIVE void runBlock(std::size_t slot, std::size_t block, std::uintptr_t in, std::uintptr_t out) {
+[[gnu::flatten]] EMSCRIPTEN_KEEPALIVE void runBlock(std::size_t slot, std::size_t block, std::uintptr_t in,
+                                                    std::uintptr_t out) {
   plans[slot]->transfer->run(block, pointerTo(in), pointerTo(out), scratch());
 }
 

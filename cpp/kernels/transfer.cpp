@@ -9,7 +9,7 @@ namespace {
 /// A copy by the host costs as much as moving about this many bytes.
 constexpr std::int64_t kCallBytes = 1024;
 constexpr std::int64_t kLongRun = 8 * kCallBytes;
-constexpr std::int64_t kMostRuns = 4096;
+constexpr std::int64_t kMostRuns = 5000;
 constexpr std::int64_t kSmallestBlock = 128 << 10;
 constexpr std::int64_t kLargestBlock = 1 << 20;
 
@@ -57,31 +57,39 @@ struct StagedBlock {
   Box box;
   Staging in;
   Staging out;
+  std::int64_t runs = 0;
+
+  /// Only an input with gaps can be too large.
+  bool fits() const { return in.bytes + out.bytes <= Transfer::kScratchBytes && runs <= kMostRuns; }
 };
 
-StagedBlock stageBlock(const CopyAxes& axes, const Box& unit, HostSides host, std::int64_t bytes) {
-  StagedBlock block{chooseBlock(axes, unit, {bytes, host.in ? 16 : 1, host.out ? 16 : 1})};
+StagedBlock stageBlock(const CopyAxes& axes, const Box& unit, HostSides host, const BlockGoal& goal) {
+  StagedBlock block{chooseBlock(axes, unit, goal)};
   const CopyAxes inner = within(axes, block.box);
   if (host.in) block.in = stage(inner, &CopyAxis::inStride, inputOrder(inner), kCallBytes / 2);
   if (host.out) block.out = stage(inner, &CopyAxis::outStride, outputOrder(inner), 0);
+  block.runs = runCount(block.in) + runCount(block.out);
   return block;
 }
 
 /// Small blocks stay in the cache and large ones need fewer calls, so this takes the smallest whose runs are long.
 StagedBlock chooseStaging(const CopyAxes& axes, const Box& unit, HostSides host) {
-  std::int64_t bytes = volumeOf(wholeBox(axes)) <= kLargestBlock ? kLargestBlock : kSmallestBlock;
-  bool mayGrow = true;
-  while (true) {
-    StagedBlock block = stageBlock(axes, unit, host, bytes);
-    const std::int64_t runs = runCount(block.in) + runCount(block.out);
-    // Only an input with gaps can be too large, or in too many pieces.
-    if (block.in.bytes + block.out.bytes > Transfer::kScratchBytes || runs > kMostRuns) {
-      bytes /= 2;
+  const bool isSmall = volumeOf(wholeBox(axes)) <= kLargestBlock;
+  BlockGoal goal{isSmall ? kLargestBlock : kSmallestBlock, host.in ? 16 : 1, host.out ? 16 : 1};
+  for (bool mayGrow = true;;) {
+    StagedBlock block = stageBlock(axes, unit, host, goal);
+    if (!block.fits()) {
+      goal.bytes /= 2;
       mayGrow = false;
-    } else if (mayGrow && bytes < kLargestBlock && runs * kLongRun > bytes) {
-      bytes *= 2;
-    } else {
+    } else if (!mayGrow || block.runs * kLongRun <= goal.bytes) {
       return block;
+    } else if (goal.bytes < kLargestBlock) {
+      goal.bytes *= 2;
+    } else {
+      // No block has long runs on both sides. Reading the input straight through is then worth four times the calls.
+      StagedBlock slab = stageBlock(axes, unit, host, {2 * kLargestBlock, kLargestBlock, 1});
+      const bool isBetter = slab.fits() && slab.runs * volumeOf(block.box) <= 4 * block.runs * volumeOf(slab.box);
+      return std::move(host.in && isBetter ? slab : block);
     }
   }
 }
@@ -105,7 +113,7 @@ Transfer::Transfer(const StridedView& view, std::size_t elementSize, HostSides h
   }
 
   unit[0] = static_cast<std::int64_t>(elementSize);
-  const auto [block, in, out] = chooseStaging(axes, unit, host);
+  const auto [block, in, out, runs] = chooseStaging(axes, unit, host);
   blocks = Grid(axes, block, order);
   staged_ = {-in.start, in.bytes};
   CopyAxes inner = within(axes, block);
