@@ -24,6 +24,17 @@ describe("opening a model", needsChromium, () => {
     assert.ok(page.workers().some((worker) => worker.url().includes("service")));
   });
 
+  test("sizes that depend on one another start out at values that work", async () => {
+    const page = await visit("#model");
+    const inputs = { ids: [1, "seq"], mask: [1, "total"], cache: [1, "past"] };
+    const nodes = [
+      node("Concat", ["cache", "ids"], "all", { axis: 1 }),
+      node("Concat", ["all", "mask"], "y", { axis: 0 }),
+    ];
+    await dropFile(page, "decoder.onnx", onnxModel({ inputs, nodes, outputs: ["y"] }));
+    await expectText(sizeOf(page, "y"), "[2, 128]");
+  });
+
   test("side files are read: ONNX external data, and TF.js shards", async () => {
     const page = await visit("#model");
     const initializers = { target: external("int64", [2], { location: "target.bin" }) };

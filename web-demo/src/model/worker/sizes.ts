@@ -3,15 +3,18 @@ import type { Sizes, SymbolRange } from "../outline.ts";
 
 const SHORTEST_SLIDER = 32;
 const LONGEST_SLIDER = 2 ** 14;
+const MOST_SIZES_TO_MEND = 8;
 
 /** Sizes of the usual order for each symbol's place in an input, each moved to the nearest that works. */
 export function startingSizes(graph: Graph): Sizes {
   const sizes = new Map<string, number>();
   for (const symbol of graph.symbols) {
-    const usual = usualSize(graph, symbol);
-    sizes.set(symbol, usual);
-    const [nearest = usual] = mendsFor(graph, symbol, sizes).sort((a, b) => Math.abs(a - usual) - Math.abs(b - usual));
-    sizes.set(symbol, nearest);
+    sizes.set(symbol, usualSize(graph, symbol));
+    // An earlier size may have to give way, as `total` does when it must hold `past + seq`.
+    for (const [name, size] of [...sizes].reverse().slice(0, MOST_SIZES_TO_MEND)) {
+      const [nearest = size] = mendsFor(graph, name, sizes).sort((a, b) => Math.abs(a - size) - Math.abs(b - size));
+      sizes.set(name, nearest);
+    }
   }
   return sizes;
 }
