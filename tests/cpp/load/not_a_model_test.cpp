@@ -29,6 +29,7 @@ TEST_CASE("a file that is not a model is named for what it is") {
       {"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "git lfs pull"},
       {"\xef\xbb\xbf\r\n<!DOCTYPE HTML>\r\n<title>Sign in</title>", "HTML page"},
       {"<?xml version=\"1.0\"?><Error><Code>AccessDenied</Code></Error>", "download probably failed"},
+      {"Entry not found\n", "short text, not a model: \"Entry not found\"."},
       {zipHeader + "archive/data.pkl", "PyTorch checkpoint"},
       {zipHeader + "model.onnx", "zip archive"},
       {"\0\0"s + zipHeader + "face_detector.tflite", "MediaPipe"},
