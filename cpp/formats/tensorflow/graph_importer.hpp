@@ -14,6 +14,8 @@ struct ImportContext {
   AttributeReader attributes;
   WeightManifest weights;
   bool hasUnknownOps = false;
+  /// Roughly what the tensors so far take, with their names.
+  std::uint64_t tensorBytes = 0;
 };
 
 /// Turns the NodeDefs of the main graph, or of one function, into nodes and tensors.

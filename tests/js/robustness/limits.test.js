@@ -273,6 +273,13 @@ describe("sizes", () => {
     assertPastLimit(() => outputOf(unpack(65_537)), /65536/);
   });
 
+  test("a short file cannot stand for millions of outputs", () => {
+    const unpack = (name) => `node { name: "${name}" op: "Unpack" input: "x" attr { key: "num" value { i: 65536 } } }`;
+    const x = `node { name: "x" op: "Placeholder" }`;
+    assertPastLimit(() => Graph.load(x + times(60, unpack).join("")), /too many outputs/);
+    assertPastLimit(() => Graph.load(x + unpack("u".repeat(100_000))), /too many outputs/);
+  });
+
   test("a file that claims a huge length is malformed", () => {
     const claims = [
       [0xff, 0xff, 0xff, 0xff, 0x07],
