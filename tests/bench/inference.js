@@ -15,13 +15,6 @@ import sys, timeit, onnx.shape_inference
 model = open(sys.argv[1], "rb").read()
 print(1000 * min(timeit.repeat(lambda: onnx.shape_inference.infer_shapes(model, data_prop=True), number=1, repeat=3)))`;
 
-const FIRST_SHAPES = `
-  const start = performance.now();
-  const { Graph } = await import("shapewright");
-  (await Graph.open(process.argv[1])).outputs;
-  const time = performance.now() - start;
-  console.log(time);`;
-
 const timePrintedBy = (program, args) =>
   Number(execFileSync(program, args, { encoding: "utf8", cwd: import.meta.dirname }));
 
@@ -47,7 +40,7 @@ export default async function ({ quick }) {
   for (const [name, format, bytes] of models()) {
     writeFileSync(path, bytes);
     const { warm } = await race({ warm: () => inferOutputs(bytes) }, quick ? 100 : 700);
-    const inNewProcess = () => timePrintedBy(process.execPath, ["--input-type=module", "--eval", FIRST_SHAPES, path]);
+    const inNewProcess = () => timePrintedBy(process.execPath, ["first-result.js", "shapewright", path]);
     const cold = Math.min(...Array.from({ length: quick ? 1 : 3 }, inNewProcess));
     const native = python && format === "ONNX" && timePrintedBy(python, ["-c", NATIVE, path]);
     const size = `${(bytes.length / 1e6).toFixed(1)} MB`;

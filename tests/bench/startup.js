@@ -1,23 +1,15 @@
-// The time from importing shapewright/layout to the first result, in a new process.
+// The time from importing each entry to its first result, in a new process.
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { duration } from "./report.js";
 
-const SCRIPT = `
-  const start = performance.now();
-  const { transpose } = await import("shapewright/layout");
-  transpose({ data: new Float32Array(64 * 64), shape: [64, 64] });
-  const time = performance.now() - start;
-  console.log(time);`;
+const JOBS = { "shapewright/layout": "A 64x64 transpose", shapewright: "The shapes of docs/examples/detector.pbtxt" };
 
 export default function ({ quick }) {
-  const once = () =>
-    Number(
-      execFileSync(process.execPath, ["--input-type=module", "--eval", SCRIPT], {
-        encoding: "utf8",
-        cwd: import.meta.dirname,
-      }),
-    );
-  const times = Array.from({ length: quick ? 5 : 21 }, once).sort((a, b) => a - b);
-  const rows = [["shapewright/layout", duration(times[times.length >> 1])]];
-  return [{ title: "From import to first result", columns: ["Entry", "Median"], rows }];
+  const rows = Object.entries(JOBS).map(([entry, job]) => {
+    const once = () => Number(execFileSync(process.execPath, [join(import.meta.dirname, "first-result.js"), entry]));
+    const times = Array.from({ length: quick ? 5 : 21 }, once).sort((a, b) => a - b);
+    return [entry, job, duration(times[times.length >> 1])];
+  });
+  return [{ title: "From import to first result", columns: ["Entry", "First result", "Median"], rows }];
 }
