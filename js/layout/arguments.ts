@@ -25,8 +25,9 @@ export function toInteger(value: unknown, what: string): number {
   return (number as number) + 0;
 }
 
-/** A copy of a list of numbers or bigints, as safe integers. */
-export function toIntegers(list: unknown, what: string): number[] {
+/** A copy of a list of numbers or bigints, or of a `Shape`'s dims, as safe integers. */
+export function toIntegers(given: unknown, what: string): number[] {
+  const list = given && "isStatic" in Object(given) ? (given as { dims: unknown }).dims : given;
   if (!isList(list)) throw invalidArgument(`${what} must be an array of integers, but is ${describe(list)}`);
   if (list.length > LONGEST_LIST) {
     throw new ShapewrightError("LIMIT_EXCEEDED", `${what} has ${list.length} items, which is above the limit on rank`);

@@ -7,8 +7,8 @@ import { type Storage, storageOf } from "./storage.js";
 /** The elements of a tensor. */
 export type TensorData = TypedArray | string[];
 
-/** A list of sizes or axes. */
-export type Integers = ArrayLike<number> | ArrayLike<bigint>;
+/** A list of sizes or axes. A `Shape` will do if it is static. */
+export type Integers = ArrayLike<number> | ArrayLike<bigint> | { readonly isStatic: boolean; readonly dims: unknown };
 
 /** Elements in row-major order with a `shape` (or `dims`, as in onnxruntime), or an `ndarray` view with strides. */
 export type TensorLike<Data = TensorData> =

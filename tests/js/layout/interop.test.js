@@ -3,8 +3,18 @@ import { test } from "node:test";
 import { Tensor as TransformersTensor } from "@huggingface/transformers";
 import ndarray from "ndarray";
 import { Tensor as OrtTensor } from "onnxruntime-web";
+import { Shape } from "shapewright";
 import { rearrange, reshape, Tensor, toPixels, transpose } from "shapewright/layout";
 import { counting } from "./reference.js";
+
+test("a static Shape serves as a list of sizes", () => {
+  const { data } = counting([6], Int32Array);
+  assert.deepEqual(transpose({ data, shape: new Shape([2, 3]) }), transpose({ data, shape: [2, 3] }));
+  assert.deepEqual(reshape({ data, shape: [6] }, new Shape([3, 2])).shape, [3, 2]);
+  assert.deepEqual(Tensor.zeros(Shape.parse("1x4")).shape, [1, 4]);
+  assert.throws(() => Tensor.zeros(new Shape([1, "h"])), { code: "INVALID_ARGUMENT", message: /is "h"/ });
+  assert.throws(() => reshape({ data, shape: [6] }, { data, dims: [6] }), { code: "INVALID_ARGUMENT" });
+});
 
 test("onnxruntime tensors are read by their dims and type", () => {
   const { data } = counting([6], BigInt64Array);
