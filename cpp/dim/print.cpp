@@ -1,5 +1,6 @@
 // Prints a formula so that it depends only on the formula, not on the order in which its pool met the symbols.
 #include <algorithm>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "dim/parse.hpp"
@@ -26,7 +27,7 @@ Printed print(Dim dim);
 void insertSorted(std::vector<std::string>& texts, std::string item) {
   const auto key = [](const std::string& piece) {
     const std::string_view afterCoefficient = std::string_view(piece).substr(piece.find_first_not_of("0123456789*"));
-    return std::pair(piece.contains('('), afterCoefficient);
+    return std::tuple(piece.contains('('), afterCoefficient, std::string_view(piece));
   };
   auto at = texts.begin();
   while (at != texts.end() && key(*at) < key(item)) ++at;

@@ -13,6 +13,8 @@ TEST_CASE("formulas are as short as a person would write them, and read back as 
       {"seq + past", "past + seq"},
       {"((((h - 1)//2 + 1 - 1)//2 + 1 - 1)//2 + 1 + 3)//4", "floor((h + 31)/32)"},
       {"n + (100 - n)", "100"},
+      {"broadcast(w - 1, 2*w - 1)", "broadcast(2*w - 1, w - 1)"},
+      {"broadcast(2*w - 1, w - 1)", "broadcast(2*w - 1, w - 1)"},
       {"100 - n", "100 - n"},
       {"h + (7 - h % 7) % 7", "7*floor((h + 6)/7)"},
       {"min(h, 7*ceil(h/7))", "h"},
