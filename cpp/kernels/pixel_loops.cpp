@@ -5,11 +5,11 @@
 namespace shapewright::kernels {
 namespace {
 
-/// The low byte of each lane is the value, clamped and rounded as by a `Uint8ClampedArray`. NaN gives 0.
-[[gnu::always_inline]] inline Bytes roundToBytes(Floats values) {
+/// Rounds as a `Uint8ClampedArray` does. NaN gives 0, and whatever is above 255 stays so, for `narrowToBytes` to clamp.
+[[gnu::always_inline]] inline Words roundToWords(Floats values, Floats magic = Floats{} + kRounder) {
   // Adding 2^23 leaves the rounded value in the low bits. Floats of one sign are ordered as their bits are.
-  const Floats positive = Floats{} < values ? values : Floats{};
-  return Bytes(__builtin_elementwise_min(Words(positive + 0x1p23F), Words(Floats{} + (0x1p23F + 255))));
+  const Floats sum = values + magic;
+  return Words(magic < sum ? sum : magic) - Words(magic);
 }
 
 template <PixelValue Value>
@@ -23,7 +23,8 @@ template <PixelValue Value>
     const auto halves = Vector<std::uint16_t>(toFloat16(values));
     store(to, Vector<std::uint64_t>(__builtin_shufflevector(halves, halves, 0, 2, 4, 6, 8, 10, 12, 14))[0]);
   } else {
-    store(to, Words(swizzle(roundToBytes(values), Bytes{0, 4, 8, 12}))[0]);
+    const Words words = roundToWords(values);
+    store(to, Words(narrowToBytes({words, words, words, words}))[0]);
   }
 }
 
@@ -84,16 +85,27 @@ template <PixelValue Value, std::size_t Channels>
 void writePixels(const PixelRecipe& recipe, const std::byte* in, std::byte* out, std::size_t groups,
                  std::size_t planeBytes) {
   const Registers<Value, Channels> step(recipe, planeBytes);
-  const auto opaque = Bytes(Vector<std::uint32_t>{} + (Channels == kRgba ? 0 : 0xff000000));
+  const Floats magic = Floats{} + recipe.rounder;
+  // All channels are narrowed into one vector, so one swizzle does the work of each step's picks.
+  Bytes picks = ~Bytes{};
+#pragma unroll
+  for (std::size_t i = 0; i < Channels; ++i) {
+    picks = step.picks[i] < std::uint8_t{kVectorBytes}
+                ? (step.picks[i] >> 2) + static_cast<std::uint8_t>(i * kPixelGroup)
+                : picks;
+  }
+  // Alpha is the only byte that may have no step.
+  const auto opaque = Bytes(picks == ~Bytes{});
 #pragma nounroll
   for (; groups > 0; --groups, in += step.groupBytes, out += kPixelGroup * kRgba) {
-    Bytes pixels = opaque;
+    std::array<Words, kRgba> words;
 #pragma unroll
     for (std::size_t i = 0; i < Channels; ++i) {
       const Floats values = loadValues<Value>(in + i * step.stepBytes);
-      pixels |= swizzle(roundToBytes(values * step.factors[i] + step.offsets[i]), step.picks[i]);
+      words[i] = roundToWords(values * step.factors[i] + step.offsets[i], magic);
     }
-    store(out, pixels);
+    for (std::size_t i = Channels; i < kRgba; ++i) words[i] = words[0];
+    store(out, swizzle(narrowToBytes(words), picks) | opaque);
   }
 }
 

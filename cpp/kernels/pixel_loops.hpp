@@ -10,6 +10,8 @@ namespace shapewright::kernels {
 inline constexpr std::size_t kPixelGroup = 4;
 inline constexpr std::size_t kRgba = 4;
 
+inline constexpr float kRounder = 0x1p23F;
+
 enum class PixelDirection { FromPixels, ToPixels };
 
 /// Each is its size in bytes.
@@ -30,6 +32,8 @@ struct PixelRecipe {
   /// Of the image.
   std::size_t pixelBytes = 0;
   bool isPlanar = false;
+  /// Newer V8 builds a constant vector anew on each turn of a loop, but keeps a loaded one in a register.
+  float rounder = kRounder;
 };
 
 /// Converts whole groups. Reading an image, it loads 16 bytes for each, however few its pixels have.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -38,6 +40,19 @@ template <class T>
   Bytes picked{};
   for (std::size_t i = 0; i < kVectorBytes; ++i) picked[i] = picks[i] < kVectorBytes ? bytes[picks[i]] : 0;
   return picked;
+#endif
+}
+
+/// The sixteen lanes in order, each clamped to a byte.
+[[gnu::always_inline]] inline Bytes narrowToBytes(const std::array<Vector<std::int32_t>, 4>& words) {
+#ifdef __wasm_simd128__
+  return Bytes(__builtin_wasm_narrow_u_i8x16_i16x8(__builtin_wasm_narrow_s_i16x8_i32x4(words[0], words[1]),
+                                                   __builtin_wasm_narrow_s_i16x8_i32x4(words[2], words[3])));
+#else
+  Bytes bytes{};
+  for (std::size_t i = 0; i < kVectorBytes; ++i)
+    bytes[i] = static_cast<std::uint8_t>(std::clamp(words[i / 4][i % 4], 0, 255));
+  return bytes;
 #endif
 }
 
