@@ -17,6 +17,6 @@ endfunction()
 add_wasm_module(layout shapewright_kernels)
 target_compile_options(layout PRIVATE -Oz)
 target_link_options(layout PRIVATE
-  $<$<NOT:$<BOOL:${SHAPEWRIGHT_QUICK_LINK}>>:-Oz> -sMALLOC=emmalloc -Wl,--wrap=sbrk)
+  $<$<NOT:$<BOOL:${SHAPEWRIGHT_QUICK_LINK}>>:-Oz;-sBINARYEN_EXTRA_PASSES=--converge> -sMALLOC=emmalloc -Wl,--wrap=sbrk)
 
 add_wasm_module(engine shapewright_load shapewright_questions)
