@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <string_view>
 
 namespace shapewright {
 
@@ -10,6 +11,12 @@ T loadUnaligned(const char* bytes) {
   T value;
   std::memcpy(&value, bytes, sizeof value);
   return value;
+}
+
+/// The same from the start of `bytes`, which must be long enough.
+template <class T>
+T loadUnaligned(std::string_view bytes) {
+  return loadUnaligned<T>(&bytes.front());
 }
 
 }  // namespace shapewright

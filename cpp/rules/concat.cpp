@@ -82,7 +82,7 @@ Shape padByPairs(const Shape& input, const Dims& pairs, Constraints& constraints
 
 Tensor padWithConstant(const Tensor& input, const Dims& before, const Dims& after, const Tensor* filler,
                        Constraints& constraints) {
-  const Tensor padded(input.dtype, pad(input.shape, before, after, constraints));
+  Tensor padded(input.dtype, pad(input.shape, before, after, constraints));
   const bool carriesValue = input.value && padded.followedSize();
   if ((!carriesValue && !input.data) || !toInts(before) || !toInts(after)) return padded;
 

@@ -88,7 +88,7 @@ Tensor Tensor::reshaped(Shape dims) const {
   Tensor result(dtype, std::move(dims));
   result.largest = largest;
   result.step = step;
-  if (largestByColumn && result.shape.hasRank() && result.shape.dims().size() > 0 && result.shape[-1] == shape[-1])
+  if (largestByColumn && result.shape.hasRank() && result.shape.rank() > 0 && result.shape[-1] == shape[-1])
     result.largestByColumn = largestByColumn;
   if (value && result.followedSize() == value->size()) result.value = value;
   if (data && result.shape.isStatic() && result.shape.size() == shape.size()) result.data = data;

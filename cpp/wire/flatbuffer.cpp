@@ -26,7 +26,7 @@ bool FlatBuffer::hasIdentifier(ByteSource& source, std::string_view identifier) 
          source.view({0, kOffsetBytes + identifier.size()}).ends_with(identifier);
 }
 
-FlatTable FlatBuffer::root() { return tableAt(loadUnaligned<std::uint32_t>(read({0, kOffsetBytes}).data())); }
+FlatTable FlatBuffer::root() { return tableAt(loadUnaligned<std::uint32_t>(read({0, kOffsetBytes}))); }
 
 std::string_view FlatBuffer::read(ByteRange range) {
   source_.requireInside(range);
@@ -49,10 +49,10 @@ FlatTable FlatBuffer::tableAt(std::uint64_t position) {
   table.position_ = position;
   table.body_ = source_.viewAtLeast({position, kOffsetBytes});
 
-  const std::int64_t start = static_cast<std::int64_t>(position) - loadUnaligned<std::int32_t>(table.body_.data());
+  const std::int64_t start = static_cast<std::int64_t>(position) - loadUnaligned<std::int32_t>(table.body_);
   if (start < 0) failMalformed("the file is damaged: the table at offset ", position, " has no field list");
   std::string_view vtable = source_.viewAtLeast({static_cast<std::uint64_t>(start), kVtableHeaderBytes});
-  const std::size_t length = std::max<std::size_t>(loadUnaligned<std::uint16_t>(vtable.data()), kVtableHeaderBytes);
+  const std::size_t length = std::max<std::size_t>(loadUnaligned<std::uint16_t>(vtable), kVtableHeaderBytes);
   if (length > vtable.size()) vtable = source_.view({static_cast<std::uint64_t>(start), length});
   table.fieldOffsets_ = {vtable.data() + kVtableHeaderBytes, length - static_cast<std::size_t>(kVtableHeaderBytes)};
   return table;
@@ -86,7 +86,7 @@ FlatTable FlatTable::table(unsigned field) const {
 ByteRange FlatTable::vectorRange(unsigned field, unsigned elementBytes) const {
   const std::uint64_t position = follow(field);
   if (position == 0) return {};
-  const std::uint64_t count = loadUnaligned<std::uint32_t>(file_->source_.view({position, kOffsetBytes}).data());
+  const std::uint64_t count = loadUnaligned<std::uint32_t>(file_->source_.view({position, kOffsetBytes}));
   const ByteRange range{position + kOffsetBytes, count * elementBytes};
   file_->source_.requireInside(range);
   return range;

@@ -5,14 +5,14 @@
 namespace shapewright::onnx {
 namespace {
 
-enum class AttributeType : std::uint8_t { Float = 1, Int = 2, String = 3, Floats = 6, Strings = 8 };
+enum class AttributeType : std::uint8_t { Undefined = 0, Float = 1, Int = 2, String = 3, Floats = 6, Strings = 8 };
 
 }  // namespace
 
 Attribute readAttribute(ProtobufReader attribute, Arena& arena, ConstantReader& constants,
                         FunctionRef<SubgraphId(ProtobufReader)> addGraph) {
   Attribute result;
-  AttributeType type{};
+  AttributeType type = AttributeType::Undefined;
   Ints integers;
   SmallVector<double, 4> reals;
   SmallVector<std::string_view, 2> strings;
@@ -41,7 +41,7 @@ Attribute readAttribute(ProtobufReader attribute, Arena& arena, ConstantReader& 
 
   // Writers of proto3 leave out a value that is zero or empty, and those of IR version 1 leave out the type.
   using enum AttributeType;
-  const bool isUntyped = type == AttributeType{};
+  const bool isUntyped = type == AttributeType::Undefined;
   if (type == Float || type == Floats || (isUntyped && !reals.empty())) {
     if (type == Float) reals.resize(1);
     result.value = arena.copy(reals);
