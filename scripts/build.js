@@ -43,5 +43,7 @@ await build({
   outdir: ".",
   allowOverwrite: true,
   minify: true,
+  // Node prints the line that an uncaught error comes from.
+  lineLimit: 400,
   target: "es2022",
 });

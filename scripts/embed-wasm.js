@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 // Moves the commonest bytes, 0 and the SIMD prefix among them, to characters that need no escape.
 const SHIFT = 20;
 const EMBEDDED = /base64Decode\(["']([\w+/=]+)["']\)/;
+const UNUSED_DECODER = /var base64Decode=.*?return output};|for\(var base64ReverseLookup=.*?\[47]=63;/g;
 
 function moduleOf(base64) {
   const shifted = Buffer.from(base64, "base64").map((byte) => byte + SHIFT);
@@ -31,7 +32,8 @@ export const embedWasm = {
       const file = `${basename(path, ".js")}-wasm.js`;
       const { code } = await build.esbuild.transform(moduleOf(base64), { minify: true });
       writeFileSync(join(absWorkingDir, outdir, file), code);
-      return { contents: `import wasmBytes from "./${file}";\n${source.replace(EMBEDDED, "wasmBytes()")}` };
+      const glue = source.replace(EMBEDDED, "wasmBytes()").replace(UNUSED_DECODER, "");
+      return { contents: `import wasmBytes from "./${file}";\n${glue}` };
     });
   },
 };

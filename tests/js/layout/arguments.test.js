@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import fc from "fast-check";
 import { fromPixels, rearrange, reshape, ShapewrightError, Tensor, toPixels, transpose } from "shapewright/layout";
@@ -110,4 +111,13 @@ test("any arguments give a result or a ShapewrightError", () => {
   };
   fc.assert(fc.property(calls.filter(isSmall), check), { seed: 3, numRuns: 10_000 });
   assert.deepEqual([...transpose(matrix).data], [0, 3, 1, 4, 2, 5]);
+});
+
+test("an uncaught error does not fill the terminal with minified code", () => {
+  for (const call of ["transpose({ data: [], shape: [2] })", "Shape.parse('[')"]) {
+    const script = `require("shapewright").${call}`;
+    const { stderr } = spawnSync(process.execPath, ["--eval", script], { cwd: import.meta.dirname, encoding: "utf8" });
+    assert.match(stderr, /ShapewrightError/);
+    assert.ok(stderr.length < 4000, `it prints ${stderr.length} characters`);
+  }
 });
