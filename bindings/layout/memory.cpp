@@ -7,12 +7,12 @@
 
 #include "base/error.hpp"
 #include "boundary.hpp"
+#include "kernels/copy_axes.hpp"
 #include "scratch.hpp"
 
 namespace shapewright::bindings {
 namespace {
 
-constexpr std::size_t kCacheLine = 64;
 /// What is kept free for the plans that are made while the memory is pinned.
 constexpr std::size_t kHeadroom = 2 << 20;
 
@@ -20,7 +20,7 @@ int pins = 0;
 
 std::uintptr_t allocate(double bytes) {
   void* memory = nullptr;
-  if (bytes >= SIZE_MAX || posix_memalign(&memory, kCacheLine, static_cast<std::size_t>(bytes) + 1) != 0) {
+  if (bytes >= SIZE_MAX || posix_memalign(&memory, kernels::kCacheLine, static_cast<std::size_t>(bytes) + 1) != 0) {
     fail(ErrorCode::LimitExceeded, "there is no room for a tensor of ", static_cast<std::int64_t>(bytes), " bytes: ",
          pins > 0 ? "WebAssembly memory cannot grow during borrow(), so create the tensor before it"
                   : "WebAssembly memory holds at most 4 GiB, so call dispose() on the tensors you no longer need");

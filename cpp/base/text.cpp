@@ -42,4 +42,8 @@ std::string joinText(std::initializer_list<TextPart> parts) {
   return out;
 }
 
+bool isText(std::string_view bytes) {
+  return std::ranges::none_of(bytes, [](unsigned char c) { return c < ' ' && (c < '\t' || c > '\r'); });
+}
+
 }  // namespace shapewright

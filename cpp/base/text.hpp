@@ -69,4 +69,7 @@ struct Quoted {
 };
 void appendText(std::string& out, const Quoted& quoted);
 
+/// Whether the bytes hold no control character but white space.
+bool isText(std::string_view bytes);
+
 }  // namespace shapewright

@@ -42,8 +42,9 @@ CopyPlan::Pass::Pass(const CopyAxes& axes, const Box& unit, std::int64_t loadOve
   const std::int64_t bytes = std::clamp(volumeOf(wholeBox(axes)) / 32, kSmallestBlock, kLargestBlock);
   const Box block = chooseBlock(axes, unit, {std::min(bytes, kBlockTiles * volumeOf(unit))});
   const CopyAxes inner = within(axes, block);
-  blocks = Grid(axes, block, sweepOrder(inner, unit));
-  tiles = listTiles(inner, unit);
+  const Permutation order = sweepOrder(inner, unit);
+  blocks = Grid(axes, block, order);
+  tiles = listTiles(inner, unit, order);
   highestSafeBlock = highestOrigin(axes, block) - loadOverrun;
   const std::int64_t highestSafeTile = highestOrigin(inner, unit) - loadOverrun;
   while (safeTiles < tiles.size() && tiles[safeTiles].in <= highestSafeTile) ++safeTiles;

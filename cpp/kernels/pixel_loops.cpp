@@ -86,16 +86,9 @@ void writePixels(const PixelRecipe& recipe, const std::byte* in, std::byte* out,
                  std::size_t planeBytes) {
   const Registers<Value, Channels> step(recipe, planeBytes);
   const Floats magic = Floats{} + recipe.rounder;
-  // All channels are narrowed into one vector, so one swizzle does the work of each step's picks.
-  Bytes picks = ~Bytes{};
-#pragma unroll
-  for (std::size_t i = 0; i < Channels; ++i) {
-    picks = step.picks[i] < std::uint8_t{kVectorBytes}
-                ? (step.picks[i] >> 2) + static_cast<std::uint8_t>(i * kPixelGroup)
-                : picks;
-  }
-  // Alpha is the only byte that may have no step.
-  const auto opaque = Bytes(picks == ~Bytes{});
+  const Bytes picks = step.picks[0];
+  // Only alpha may have no value to pick. Such a pick has its top bit set, which is the cheaper test on Node 26.
+  const auto opaque = Bytes(Vector<std::int8_t>(picks) < 0);
 #pragma nounroll
   for (; groups > 0; --groups, in += step.groupBytes, out += kPixelGroup * kRgba) {
     std::array<Words, kRgba> words;

@@ -19,7 +19,8 @@ enum class PixelValue { Uint8 = 1, Float16 = 2, Float32 = 4 };
 
 /// What to do with one vector of a group. All layouts and channel orders differ only in these numbers.
 struct PixelStep {
-  /// Moves bytes between the group's pixels and the low bytes of the four lanes.
+  /// Reading, it moves the group's bytes to the low bytes of the four lanes. Writing, all values are narrowed into one
+  /// vector, so the first step's picks place them all.
   std::array<std::uint8_t, 16> picks;
   std::array<float, 4> factor;
   std::array<float, 4> offset;
@@ -32,7 +33,7 @@ struct PixelRecipe {
   /// Of the image.
   std::size_t pixelBytes = 0;
   bool isPlanar = false;
-  /// Newer V8 builds a constant vector anew on each turn of a loop, but keeps a loaded one in a register.
+  /// Loaded, since with a constant vector in the loop `toPixels` takes a third longer on Node 26.
   float rounder = kRounder;
 };
 

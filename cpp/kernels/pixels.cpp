@@ -41,7 +41,7 @@ PixelConverter::PixelConverter(PixelDirection direction, const PixelFormat& form
       if (reads_) {
         step.picks[lane * 4 + part] = static_cast<std::uint8_t>(imageByte);
       } else {
-        step.picks[imageByte] = static_cast<std::uint8_t>(lane * 4);
+        recipe_.steps[0].picks[imageByte] = static_cast<std::uint8_t>(value);
       }
     }
 

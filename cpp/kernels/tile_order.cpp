@@ -99,7 +99,7 @@ Permutation sweepOrder(const CopyAxes& block, const Box& tile) {
   return isLongRow(tile) || isCrowded(block, &CopyAxis::outStride) ? outputOrder(block) : inputOrder(block);
 }
 
-std::vector<TileOrigin> listTiles(const CopyAxes& block, const Box& tile) {
+std::vector<TileOrigin> listTiles(const CopyAxes& block, const Box& tile, const Permutation& sweep) {
   TileLister lister(block, tile);
   // Where neither side can stay, each square of lines is finished before the next. Output lines go first, since
   // fetching one again costs more than an input line.
@@ -110,7 +110,7 @@ std::vector<TileOrigin> listTiles(const CopyAxes& block, const Box& tile) {
       lister.fill(lines, order);
     }
   }
-  lister.fill(wholeBox(block), sweepOrder(block, tile));
+  lister.fill(wholeBox(block), sweep);
   return lister.list();
 }
 

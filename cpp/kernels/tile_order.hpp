@@ -11,6 +11,6 @@ namespace shapewright::kernels {
 Permutation sweepOrder(const CopyAxes& block, const Box& tile);
 
 /// The origins of the tiles that cover `block`, in an order that suits the cache. Along any one axis they ascend.
-std::vector<TileOrigin> listTiles(const CopyAxes& block, const Box& tile);
+std::vector<TileOrigin> listTiles(const CopyAxes& block, const Box& tile, const Permutation& sweep);
 
 }  // namespace shapewright::kernels

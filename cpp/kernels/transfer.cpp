@@ -9,6 +9,7 @@ namespace {
 /// A copy by the host costs as much as moving about this many bytes.
 constexpr std::int64_t kCallBytes = 1024;
 constexpr std::int64_t kLongRun = 8 * kCallBytes;
+/// Leaves room for a slab of a matrix with 4,096 columns: one run in, and one out for each column.
 constexpr std::int64_t kMostRuns = 5000;
 constexpr std::int64_t kSmallestBlock = 128 << 10;
 constexpr std::int64_t kLargestBlock = 1 << 20;
@@ -59,7 +60,6 @@ struct StagedBlock {
   Staging out;
   std::int64_t runs = 0;
 
-  /// Only an input with gaps can be too large.
   bool fits() const { return in.bytes + out.bytes <= Transfer::kScratchBytes && runs <= kMostRuns; }
 };
 
@@ -86,10 +86,11 @@ StagedBlock chooseStaging(const CopyAxes& axes, const Box& unit, HostSides host)
     } else if (goal.bytes < kLargestBlock) {
       goal.bytes *= 2;
     } else {
+      if (!host.in) return block;
       // No block has long runs on both sides. Reading the input straight through is then worth four times the calls.
       StagedBlock slab = stageBlock(axes, unit, host, {2 * kLargestBlock, kLargestBlock, 1});
       const bool isBetter = slab.fits() && slab.runs * volumeOf(block.box) <= 4 * block.runs * volumeOf(slab.box);
-      return std::move(host.in && isBetter ? slab : block);
+      return std::move(isBetter ? slab : block);
     }
   }
 }

@@ -90,9 +90,7 @@ void refuseIfNotAModel(ByteSource& file) {
   if (lowered.empty() && head.size() == file.size()) failMalformed("The file is empty.");
   refuseIfSigned(lowered, kTextSignatures);
   // Such as a server's "Entry not found", or a path that was passed in place of the file's content.
-  const bool isPrintable =
-      std::ranges::all_of(lowered, [](unsigned char c) { return c >= ' ' || c == '\n' || c == '\r'; });
-  if (isPrintable && head.size() == file.size() && !head.contains('{') && !head.contains('<')) {
+  if (isText(head) && head.size() == file.size() && !head.contains('{') && !head.contains('<')) {
     failMalformed("This is a short text, not a model: ",
                   Quoted{head.substr(0, std::min(head.find_first_of("\r\n"), std::size_t{60}))}, '.');
   }

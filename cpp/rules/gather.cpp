@@ -20,9 +20,8 @@ Tensor gather(const Tensor& input, const Tensor& indices, std::int64_t axis, std
   if (batchAxes < 0 || batchAxes > std::min(at, indexRank)) failMismatch("cannot have ", batchAxes, " batch axes");
 
   const Dim size = input.shape[at];
-  requireInside(indices, size, {"the indexed input", static_cast<std::size_t>(at)}, constraints);
   const std::optional<Dims> positions =
-      input.value || input.data || !input.step.isUnknown() ? positionsIn(indices) : std::nullopt;
+      requireInside(indices, size, {"the indexed input", static_cast<std::size_t>(at)}, constraints);
 
   Dims dims =
       merge(indices.shape.slice(0, batchAxes), input.shape.slice(0, batchAxes), "the indices", constraints).dims();

@@ -18,6 +18,14 @@ Dims readIndices(const Tensor& indices) {
   return positions;
 }
 
+/// The elements as integers, from the value or from the data of a run.
+std::optional<Dims> positionsIn(const Tensor& indices) {
+  if (indices.value) return indices.integers();
+  if (indices.data && indices.dtype == DType::Int32) return readIndices<std::int32_t>(indices);
+  if (indices.data && indices.dtype == DType::Int64) return readIndices<std::int64_t>(indices);
+  return std::nullopt;
+}
+
 /// The least size that an axis needs for every `step`th position, leaving out those that only the data decides.
 Dim sizeNeededFor(const Dims& positions, std::size_t first = 0, std::size_t step = 1) {
   Dim needed = 0;
@@ -45,13 +53,6 @@ void requireAbove(Dim largest, Dim size, Subject subject, Constraints& constrain
 
 }  // namespace
 
-std::optional<Dims> positionsIn(const Tensor& indices) {
-  if (indices.value) return indices.integers();
-  if (indices.data && indices.dtype == DType::Int32) return readIndices<std::int32_t>(indices);
-  if (indices.data && indices.dtype == DType::Int64) return readIndices<std::int64_t>(indices);
-  return std::nullopt;
-}
-
 bool isLine(const Shape& shape) {
   return shape.hasRank() && std::ranges::count_if(shape.dims(), [](Dim size) { return size != 1; }) <= 1;
 }
@@ -76,12 +77,14 @@ Dim countingUpTo(Dim reach, DimPool& pool) { return reach - pool.freshSymbol(Sym
 
 bool isRunningCount(const Tensor& indices) { return isHidden(indices.largest) && indices.step.isUnknown(); }
 
-void requireInside(const Tensor& indices, Dim size, Subject subject, Constraints& constraints) {
-  if (const std::optional<Dims> positions = positionsIn(indices)) {
+std::optional<Dims> requireInside(const Tensor& indices, Dim size, Subject subject, Constraints& constraints) {
+  std::optional<Dims> positions = positionsIn(indices);
+  if (positions) {
     constraints.requireAtLeast(size, sizeNeededFor(*positions), subject);
   } else if (!indices.largest.isUnknown() && !provenEqual(indices.shape.size(), 0)) {
     requireAbove(indices.largest, size, subject, constraints);
   }
+  return positions;
 }
 
 void requireCoordinatesInside(const Tensor& indices, const Shape& input, std::size_t firstAxis,

@@ -6,9 +6,6 @@
 // How far a tensor of indices reaches, also where it is too long for its elements to be followed.
 namespace shapewright {
 
-/// The elements as integers, from the value or from the data of a run.
-std::optional<Dims> positionsIn(const Tensor& indices);
-
 /// Whether at most one axis is longer than 1, so that a `step` is the step along that axis.
 bool isLine(const Shape& shape);
 
@@ -23,9 +20,10 @@ Dim countingUpTo(Dim reach, DimPool& pool);
 bool isRunningCount(const Tensor& indices);
 
 /// Requires that an axis of `size` holds these indices, as far as they are known. Negative ones count from the back.
-void requireInside(const Tensor& indices, Dim size, Subject subject, Constraints& constraints);
+/// Returns them, if they are known one by one.
+std::optional<Dims> requireInside(const Tensor& indices, Dim size, Subject subject, Constraints& constraints);
 
-/// The same for the coordinates along the last axis of `indices`, and the axes of `input` from `firstAxis` on.
+/// Requires the same of the coordinates along the last axis of `indices`, and the axes of `input` from `firstAxis` on.
 void requireCoordinatesInside(const Tensor& indices, const Shape& input, std::size_t firstAxis,
                               Constraints& constraints);
 

@@ -20,6 +20,7 @@ Tensor repeatedTo(const Tensor& input, const Shape& shape) {
     view.sizes = *toInts(shape.dims());
     while (view.strides.size() < view.sizes.size()) view.strides.insertAt(0, 0);
   });
+  // Every broadcast of a value comes through here, and a value needs no `largest`.
   result.largest = result.value ? input.largest : largestOf(input);
   return result;
 }

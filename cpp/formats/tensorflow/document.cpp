@@ -3,17 +3,13 @@
 #include <algorithm>
 
 #include "base/checked.hpp"
+#include "base/text.hpp"
 #include "formats/tensorflow/schema.hpp"
 
 namespace shapewright::tensorflow {
 namespace {
 
 std::string_view headOf(ByteSource& source) { return source.view({0, std::min<std::uint64_t>(source.size(), 1024)}); }
-
-/// A binary graph can start with a line feed, but the tag of its first op is a control character.
-bool isText(std::string_view head) {
-  return std::ranges::none_of(head, [](unsigned char c) { return c < ' ' && (c < '\t' || c > '\r'); });
-}
 
 /// Field 2 is the op's name in a NodeDef, and a list of ops in a MetaInfoDef.
 bool isNodeDef(const ProtobufReader& message) {
@@ -130,6 +126,7 @@ class DocumentReader {
 
 }  // namespace
 
+// A binary graph can start with a line feed, but the tag of its first op is a control character, so it is not text.
 bool looksLikeTensorFlow(ByteSource& source) {
   std::string_view head = headOf(source);
   if (head.empty()) return false;

@@ -169,8 +169,9 @@ TensorId GraphImporter::addTensor(std::string_view node, std::int64_t index) {
   std::string name = id_ == SubgraphId::Main ? std::string(node) : text(model_.subgraph(id_).name, '/', node);
   if (index != 0) name += text(':', index);
   // A file only states how many outputs a node has, so a short one could otherwise fill the memory.
-  context_.tensorBytes += 64 + name.size();
-  if (context_.tensorBytes / 64 > model_.source->size() + 4 * kMostOutputs) {
+  constexpr std::uint64_t kBytesPerTensor = 64;
+  context_.tensorBytes += kBytesPerTensor + name.size();
+  if (context_.tensorBytes / kBytesPerTensor > model_.source->size() + 4 * kMostOutputs) {
     fail(ErrorCode::LimitExceeded, "the nodes have too many outputs for a file of this size");
   }
   return model_.addTensor(model_.arena().copyText(name), id_);

@@ -53,6 +53,8 @@ const LOOKUPS = {
   },
 };
 
+const LOWER_LIMITS = [LOOKUPS["flat indices made of ranges"], LOOKUPS["constant coordinates"]];
+
 for (const [name, build] of Object.entries(LOOKUPS)) {
   test(`${name}: the valid sizes are those that onnxruntime runs`, async () => {
     const bytes = modelOf(build);
@@ -63,7 +65,7 @@ for (const [name, build] of Object.entries(LOOKUPS)) {
         () => {},
       );
     }
-    assert.equal(running.length, 3);
+    assert.deepEqual(running, LOWER_LIMITS.includes(build) ? [300, 301, 302] : [298, 299, 300]);
     assert.deepEqual(Graph.load(bytes).validSizes("w", { from: 298, to: 302, given: { h: 3 } }), running);
   });
 }

@@ -196,6 +196,8 @@ table("indexing", [
   ["batch_dims", op.GatherV2(x(), ids("n", "k"), 2, { batch_dims: 1 }), "float32[n, t, k]"],
   ["negative batch_dims", op.GatherV2(x(), ids("n", "k"), 1, { batch_dims: -1 }), "float32[n, k, 8]"],
   ["slices", op.GatherNd(x(), ids("k", 2)), "float32[k, 8]"],
+  ["out of range", op.GatherNd(zeros(2, 3), [[1, 3]]), /at least 4, but is 3/],
+  ["out of range, ignored", op.GatherNd(zeros(2, 3), [[1, 3]], { bad_indices_policy: "IGNORE" }), "float32[1]"],
   ["into a shape", op.ScatterNd(ids("k", 1), input(["k", 8]), pack(sizeOf(x(), 1), 8)), "float32[t, 8]"],
   ["in place", op.TensorScatterUpdate(x(), ids("k", 2), input(["k", 8])), "float32[n, t, 8]"],
   ["last axis", op.OneHot(ids("n", "t"), 5, float(1), float(0)), "float32[n, t, 5]"],

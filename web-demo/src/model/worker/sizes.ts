@@ -12,6 +12,7 @@ export function startingSizes(graph: Graph): Sizes {
     sizes.set(symbol, usualSize(graph, symbol));
     // An earlier size may have to give way, as `total` does when it must hold `past + seq`.
     for (const [name, size] of [...sizes].reverse().slice(0, MOST_SIZES_TO_MEND)) {
+      if (works(graph, sizes)) break;
       const [nearest = size] = mendsFor(graph, name, sizes).sort((a, b) => Math.abs(a - size) - Math.abs(b - size));
       sizes.set(name, nearest);
     }
